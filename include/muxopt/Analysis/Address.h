@@ -1,0 +1,42 @@
+//===- Address.h - Addresses as base and offset ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_ANALYSIS_ADDRESS_H
+#define MUXOPT_ANALYSIS_ADDRESS_H
+
+#include <cstdint>
+
+namespace llvm {
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace muxopt {
+
+/// The bytes that a load or store touches.
+struct Address {
+  const llvm::Value *Base = nullptr;
+  int64_t Offset = 0;
+  uint64_t Size = 0;
+
+  static Address of(const llvm::Instruction &Access);
+
+  /// Whether these bytes lie within the first \p Bytes of the base.
+  bool isWithin(uint64_t Bytes) const {
+    return Offset >= 0 && Size <= Bytes &&
+           static_cast<uint64_t>(Offset) <= Bytes - Size;
+  }
+};
+
+/// Whether two loads or stores surely touch the same bytes as the same type.
+bool isSameLocation(const llvm::Instruction &A, const llvm::Instruction &B);
+
+/// Whether \p I is a load or store that is neither volatile nor atomic.
+bool isSimpleAccess(const llvm::Instruction &I);
+
+} // namespace muxopt
+
+#endif // MUXOPT_ANALYSIS_ADDRESS_H

@@ -1,0 +1,102 @@
+//===- BranchMuxes.h - Muxes that arrive as branches ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Finds every branch and switch that can legally be flattened, innermost
+/// first, without changing the IR. Each mux is described as it will look once
+/// the muxes inside it are flat. Its arms lead to one target, or to two:
+///
+///       Head          Head         Head             Head
+///       /  \          |  \         |  \             /  \       A may also be
+///      A    B         |   A        |   B           A    B      missing, as
+///       \  /          |  /         |  / \          | \/ |      in `a && b`.
+///       Join          Join         Join  Exit     Join Exit
+///
+/// With two targets the arms' own tests merge into one that picks the target.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_ANALYSIS_BRANCHMUXES_H
+#define MUXOPT_ANALYSIS_BRANCHMUXES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+class BatchAAResults;
+class Function;
+class Instruction;
+class StoreInst;
+} // namespace llvm
+
+namespace muxopt {
+
+/// The widest access that can be sent to a scratch slot.
+inline constexpr unsigned MaxGuardedBytes = 64;
+
+/// Why \p I cannot run when its condition is false, even with a guard. Empty if
+/// it can.
+llvm::StringRef getSpeculationBlocker(const llvm::Instruction &I);
+
+struct BranchMux {
+  struct Arm {
+    /// The successor of the head that this arm stands for.
+    llvm::BasicBlock *Successor;
+    /// The blocks that always run in this arm, in order. The arms of muxes
+    /// headed there lie between them. Empty for an edge straight to a target.
+    llvm::SmallVector<llvm::BasicBlock *, 2> Spine;
+    /// Where the arm leads. If it ends in a test, the true target is first.
+    llvm::SmallVector<llvm::BasicBlock *, 2> Targets;
+    /// A present predecessor of the first target on a path through this arm.
+    llvm::BasicBlock *Pred;
+  };
+
+  /// The block that the branch now ends.
+  llvm::BasicBlock *Head;
+  /// For a two-way branch, the true arm is first.
+  llvm::SmallVector<Arm, 2> Arms;
+  /// With two targets, the merged test is true for the first. A null target
+  /// means that every arm returns.
+  llvm::SmallVector<llvm::BasicBlock *, 2> Targets;
+  /// Stores, one from each arm, that can become one store after both arms. They
+  /// are listed in the order to run in.
+  llvm::SmallVector<std::pair<llvm::StoreInst *, llvm::StoreInst *>, 0> Pairs;
+};
+
+class BranchMuxes {
+public:
+  BranchMuxes(llvm::Function &F, llvm::BatchAAResults &AA);
+
+  /// A mux comes after all those that must be flat before it can be.
+  llvm::ArrayRef<BranchMux> muxes() const { return Muxes; }
+
+  /// The muxes with head \p BB. Each one after the first branches on the merged
+  /// test of the one before.
+  llvm::ArrayRef<unsigned> getMuxesAt(const llvm::BasicBlock *BB) const;
+
+  /// The muxes that have to be flat before \p Mux can be, less their own.
+  llvm::SmallVector<unsigned> getPrerequisites(unsigned Mux) const;
+
+  /// Why a jump remains at the end of \p BB even with all its muxes flat.
+  llvm::StringRef getBlocker(const llvm::BasicBlock *BB) const {
+    return Blockers.lookup(BB);
+  }
+
+private:
+  friend class BranchMuxFinder;
+  std::vector<BranchMux> Muxes;
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 1>> At;
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::StringRef> Blockers;
+};
+
+} // namespace muxopt
+
+#endif // MUXOPT_ANALYSIS_BRANCHMUXES_H

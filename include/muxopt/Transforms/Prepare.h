@@ -1,0 +1,52 @@
+//===- Prepare.h - Passes that run before the decision --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// These passes record what the optimizer would otherwise forget. Apart from
+/// the markers of Hints.h, they leave it to work as it does without the plugin.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_TRANSFORMS_PREPARE_H
+#define MUXOPT_TRANSFORMS_PREPARE_H
+
+#include "muxopt/Policy/Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace muxopt {
+
+/// Turns each MUX_POLICY annotation into a function attribute.
+void readPolicyAnnotations(llvm::Module &M);
+
+/// Wraps the hints of each function that MuxOpt will decide.
+void wrapHints(llvm::Module &M, const Options &Opts);
+
+/// Notes masks, tests joined with `&` or `|`, and the sizes of objects behind
+/// pointer arguments. To be called after SROA and before InstCombine.
+void recordSourceFacts(llvm::Module &M, const Options &Opts);
+
+/// With APX's `cf`, the last SimplifyCFG would turn branches into masked loads
+/// and drop their hints. This hides the feature from it, one function at a
+/// time, until showConditionalFaulting().
+void hideConditionalFaulting(llvm::Function &F, const Options &Opts,
+                             llvm::FunctionAnalysisManager &FAM);
+void showConditionalFaulting(llvm::Function &F,
+                             llvm::FunctionAnalysisManager &FAM);
+
+/// Marks loads through references that may be stale, so that they are still
+/// known once inlining has erased the reference.
+struct MarkStaleLoadsPass : llvm::PassInfoMixin<MarkStaleLoadsPass> {
+  explicit MarkStaleLoadsPass(Options Opts) : Opts(std::move(Opts)) {}
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &FAM) const;
+
+private:
+  Options Opts;
+};
+
+} // namespace muxopt
+
+#endif // MUXOPT_TRANSFORMS_PREPARE_H

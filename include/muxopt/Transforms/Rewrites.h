@@ -1,0 +1,46 @@
+//===- Rewrites.h - The rewrites between forms ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// None of these holds a heuristic: each carries out what has been decided.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_TRANSFORMS_REWRITES_H
+#define MUXOPT_TRANSFORMS_REWRITES_H
+
+namespace llvm {
+class DominatorTree;
+class Function;
+} // namespace llvm
+
+namespace muxopt {
+
+class BranchMuxes;
+class BranchPlan;
+class MemoryGuard;
+class ReadableInfo;
+struct SelectPlan;
+
+/// Guards each load that LLVM has run early through a reference whose object
+/// may be gone. Leaves the CFG alone. Returns whether anything changed.
+bool guardStaleLoads(llvm::Function &F, const ReadableInfo &Readable,
+                     const llvm::DominatorTree &DT, MemoryGuard &Memory);
+
+/// Flattens the muxes that \p Plan picks. Invalidates every argument.
+void flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
+                     const ReadableInfo &Readable,
+                     const llvm::DominatorTree &DT, MemoryGuard &Memory);
+
+/// Turns each mux of \p Plan into a branch, with its sides' work behind it.
+void makeBranches(const SelectPlan &Plan);
+
+/// Leaves each select of \p F in a form that the back end will not jump on.
+void pinSelects(llvm::Function &F);
+
+} // namespace muxopt
+
+#endif // MUXOPT_TRANSFORMS_REWRITES_H

@@ -1,0 +1,135 @@
+//===- Masks.cpp - Masks written to hide a secret -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Masks.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace muxopt;
+
+/// Function attribute: it computes a mask itself.
+static constexpr StringLiteral OwnAttr = "muxopt-masks";
+/// Function attribute: how many of its calls could bring in a mask. Each such
+/// call carries a name, so a missing name means that one was inlined.
+static constexpr StringLiteral CallCountAttr = "muxopt-mask-calls";
+static constexpr StringLiteral CallNameMD = "muxopt.mask.call";
+
+static constexpr unsigned MaxUseDepth = 4;
+
+/// Whether \p V reaches an `and` or `or` with something other than \p Source,
+/// or leaves the function, after which it might.
+static bool isUsedAsMask(const Value &V, const Value *Source, bool CountEscapes,
+                         unsigned Depth = 0) {
+  return any_of(V.users(), [&](const User *U) {
+    if (match(U, m_And(m_Value(), m_Value())) ||
+        match(U, m_Or(m_Value(), m_Value())))
+      return !is_contained(U->operands(), Source);
+    if (isa<CastInst, PHINode>(U) || match(U, m_Not(m_Value())))
+      return Depth < MaxUseDepth &&
+             isUsedAsMask(*U, Source, CountEscapes, Depth + 1);
+    return CountEscapes && isa<ReturnInst, StoreInst, CallBase>(U);
+  });
+}
+
+static bool isBit(const Value *V, const DataLayout &DL) {
+  return computeKnownBits(V, DL).countMaxActiveBits() <= 1;
+}
+
+/// Whether inlining or forwarding could show that \p V is 0 or 1.
+static bool mayBecomeBit(const Value *V) {
+  while (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(V)), m_Trunc(m_Value(V)))))
+    ;
+  return isa<Argument, CallBase, PHINode>(V);
+}
+
+static bool isMask(const Instruction &I) {
+  if (!I.getType()->isIntegerTy())
+    return false;
+  const DataLayout &DL = I.getDataLayout();
+  const Value *X = nullptr, *Y = nullptr;
+  if (match(&I, m_Neg(m_Value(X))))
+    return isUsedAsMask(I, X, isBit(X, DL) || mayBecomeBit(X));
+  if (match(&I, m_CombineOr(m_Add(m_Value(X), m_AllOnes()),
+                            m_Sub(m_Value(X), m_One()))))
+    return (isBit(X, DL) || (mayBecomeBit(X) && !isa<PHINode>(X))) &&
+           isUsedAsMask(I, X, isBit(X, DL));
+  if (match(&I, m_Mul(m_Value(X), m_Value(Y))))
+    return !isa<Constant>(X) && !isa<Constant>(Y) &&
+           (isBit(X, DL) || isBit(Y, DL));
+  // Sign smears, and choices between no bits and all of them.
+  if (isa<AShrOperator, SExtInst, SelectInst, PHINode>(I))
+    return I.getType()->getIntegerBitWidth() > 1 &&
+           isUsedAsMask(I, nullptr, !isa<SelectInst, PHINode>(I)) &&
+           ComputeNumSignBits(&I, DL) == I.getType()->getIntegerBitWidth();
+  return false;
+}
+
+static std::string getCallPrefix(const Function &F) {
+  return utohexstr(xxh3_64bits(F.getName())) + ".";
+}
+
+void muxopt::recordMasks(Module &M) {
+  SetVector<Function *> Sources;
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (mayHoldMasks(F) || any_of(instructions(F), isMask)) {
+      F.addFnAttr(OwnAttr);
+      Sources.insert(&F);
+    }
+  }
+
+  DenseMap<Function *, unsigned> Counts;
+  auto NameCall = [&](CallBase &Call) {
+    Function *Caller = Call.getFunction();
+    MDString *Name = MDString::get(M.getContext(), getCallPrefix(*Caller) + utostr(Counts[Caller]++));
+    Call.setMetadata(CallNameMD, MDNode::get(M.getContext(), Name));
+    Sources.insert(Caller);
+  };
+  bool NamedIndirectCalls = false;
+  for (size_t Next = 0; Next != Sources.size(); ++Next) {
+    Function *Callee = Sources[Next];
+    if (Callee->hasFnAttribute(Attribute::NoInline))
+      continue;
+    for (Use &U : Callee->uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser()); Call && Call->isCallee(&U))
+        NameCall(*Call);
+    if (!Callee->hasAddressTaken() || std::exchange(NamedIndirectCalls, true))
+      continue;
+    for (Function &F : M)
+      for (Instruction &I : instructions(F))
+        if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
+          NameCall(*Call);
+  }
+  for (auto [F, Count] : Counts)
+    F->addFnAttr(CallCountAttr, utostr(Count));
+}
+
+bool muxopt::mayHoldMasks(const Function &F) {
+  if (F.hasFnAttribute(OwnAttr))
+    return true;
+  uint64_t Count = F.getFnAttributeAsParsedInteger(CallCountAttr);
+  if (!Count)
+    return false;
+  std::string Prefix = getCallPrefix(F);
+  StringSet<> Remaining;
+  for (const Instruction &I : instructions(F))
+    if (const MDNode *Node = isa<CallBase>(I) ? I.getMetadata(CallNameMD) : nullptr) {
+      StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
+      if (Name.starts_with(Prefix))
+        Remaining.insert(Name);
+    }
+  return Remaining.size() < Count;
+}

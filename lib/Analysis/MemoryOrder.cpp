@@ -1,0 +1,108 @@
+//===- MemoryOrder.cpp - How far an access may move down ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/MemoryOrder.h"
+#include "muxopt/Analysis/Address.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// Alias queries spent on one access. Past that, it stops where it is.
+static constexpr unsigned MaxAliasQueries = 12;
+/// Larger accesses are barriers, which keeps the byte table small.
+static constexpr uint64_t MaxAccessBytes = 64;
+
+namespace {
+
+/// Accesses further down the block. Those with the same base pointer as the
+/// query are found by offset; only the others cost alias queries.
+class LaterAccesses {
+public:
+  LaterAccesses(ArrayRef<Instruction *> Insts, BatchAAResults &AA)
+      : Insts(Insts), AA(AA) {}
+
+  void add(unsigned Index, const Address &A) {
+    for (uint64_t Byte = 0; Byte != A.Size; ++Byte)
+      Nearest[{A.Base, A.Offset + Byte}] = Index;
+    size_t Skip = List.size();
+    if (!List.empty() && List.back().Base == A.Base)
+      Skip = List.back().RunStart;
+    List.push_back({Index, A.Base, Skip});
+  }
+
+  /// The first access before \p Limit that may overlap \p A, else \p Limit.
+  unsigned findOverlap(unsigned Index, const Address &A, unsigned Limit) {
+    for (uint64_t Byte = 0; Byte != A.Size; ++Byte)
+      Limit = std::min(Limit,
+                       Nearest.lookup_or({A.Base, A.Offset + Byte}, Limit));
+    MemoryLocation Loc = MemoryLocation::get(Insts[Index]);
+    unsigned Queries = 0;
+    for (size_t End = List.size(); End && List[End - 1].Index < Limit;) {
+      const Entry &Next = List[End - 1];
+      if (Next.Base == A.Base) {
+        End = Next.RunStart;
+        continue;
+      }
+      if (++Queries > MaxAliasQueries ||
+          !AA.isNoAlias(Loc, MemoryLocation::get(Insts[Next.Index])))
+        return Next.Index;
+      --End;
+    }
+    return Limit;
+  }
+
+private:
+  struct Entry {
+    unsigned Index;
+    const Value *Base;
+    /// Where the run of entries with this base begins in the list.
+    size_t RunStart;
+  };
+  ArrayRef<Instruction *> Insts;
+  BatchAAResults &AA;
+  SmallVector<Entry> List;
+  DenseMap<std::pair<const Value *, uint64_t>, unsigned> Nearest;
+};
+
+} // namespace
+
+static bool isPure(const Instruction &I) {
+  if (isa<PHINode, AllocaInst>(I) || I.isTerminator() || I.isEHPad() ||
+      I.getType()->isTokenTy() || I.mayHaveSideEffects() ||
+      I.mayReadFromMemory())
+    return false;
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return !Call || (isa<IntrinsicInst>(Call) && !Call->isConvergent() &&
+                   Call->hasFnAttr(Attribute::Speculatable));
+}
+
+std::vector<unsigned> muxopt::findSinkLimits(ArrayRef<Instruction *> Insts,
+                                             BatchAAResults &AA) {
+  std::vector<unsigned> Limits(Insts.size());
+  LaterAccesses Loads(Insts, AA), Stores(Insts, AA);
+  const unsigned End = Insts.size() - 1;
+  unsigned Barrier = End;
+  for (unsigned Index : reverse(seq<unsigned>(Insts.size()))) {
+    const Instruction &I = *Insts[Index];
+    if (isPure(I)) {
+      Limits[Index] = End;
+      continue;
+    }
+    Address A = isSimpleAccess(I) ? Address::of(I) : Address();
+    if (!A.Base || A.Size > MaxAccessBytes) {
+      Limits[Index] = Barrier = Index;
+      continue;
+    }
+    Limits[Index] = Stores.findOverlap(Index, A, Barrier);
+    if (isa<StoreInst>(I))
+      Limits[Index] = Loads.findOverlap(Index, A, Limits[Index]);
+    (isa<StoreInst>(I) ? Stores : Loads).add(Index, A);
+  }
+  return Limits;
+}

@@ -1,0 +1,194 @@
+//===- Readable.cpp - What memory is safe to touch where ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/Marks.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/IteratedDominanceFrontier.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+bool muxopt::mayFreeOrSynchronize(const Instruction &I) {
+  if (I.isAtomic() || I.isVolatile())
+    return true;
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || isa<MemIntrinsic>(Call))
+    return false;
+  if (Call->isInlineAsm() || Call->getIntrinsicID() == Intrinsic::stackrestore)
+    return true;
+  if (Call->doesNotAccessMemory())
+    return false;
+  return !(Call->onlyReadsMemory() || Call->hasFnAttr(Attribute::NoFree)) ||
+         !Call->hasFnAttr(Attribute::NoSync);
+}
+
+/// As above, and the end of a local's life too.
+static bool mayEndAnyLife(const Instruction &I) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  return (II && II->getIntrinsicID() == Intrinsic::lifetime_end) ||
+         mayFreeOrSynchronize(I);
+}
+
+/// After this, an earlier store no longer excuses a later one.
+static bool mayChangeOwner(const Instruction &I) {
+  return mayEndAnyLife(I) || (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+}
+
+namespace {
+
+/// Numbers the epochs for one kind of event, as SSA would number a variable
+/// that each event assigns. Blocks are visited in dominator-tree preorder.
+class EpochCounter {
+public:
+  using Predicate = bool (*)(const Instruction &);
+
+  EpochCounter(Function &F, DominatorTree &DT, Predicate Ends) : Ends(Ends) {
+    SmallPtrSet<BasicBlock *, 16> Ending;
+    for (BasicBlock &BB : F)
+      if (DT.isReachableFromEntry(&BB) && any_of(BB, Ends))
+        Ending.insert(&BB);
+    SmallVector<BasicBlock *> Frontier;
+    ForwardIDFCalculator IDF(DT);
+    IDF.setDefiningBlocks(Ending);
+    IDF.calculate(Frontier);
+    Merges.insert_range(Frontier);
+  }
+
+  void enter(const DomTreeNode &Node) {
+    if (Merges.contains(Node.getBlock()))
+      Current = ++Last;
+    else if (Node.getIDom())
+      Current = AtExit.lookup(Node.getIDom()->getBlock());
+  }
+  void step(const Instruction &I) {
+    if (Ends(I))
+      Current = ++Last;
+    if (I.isTerminator())
+      AtExit[I.getParent()] = Current;
+  }
+  /// The epoch at function entry is 0.
+  unsigned get() const { return Current; }
+
+private:
+  Predicate Ends;
+  SmallPtrSet<const BasicBlock *, 16> Merges;
+  DenseMap<const BasicBlock *, unsigned> AtExit;
+  unsigned Current = 0, Last = 0;
+};
+
+/// The highest dominating access to some bytes within one epoch.
+class WitnessTable {
+public:
+  explicit WitnessTable(const DominatorTree &DT) : DT(DT) {}
+
+  /// Returns the block of an earlier access that covers \p A. If there is none,
+  /// the access in \p BB becomes the witness for what follows.
+  const BasicBlock *findOrAdd(const Address &A, unsigned Epoch,
+                              const BasicBlock *BB) {
+    // In preorder, a witness that has stopped dominating never does so again.
+    auto &Stack = Table[{A.Base, A.Offset, Epoch}];
+    while (!Stack.empty() && !DT.dominates(Stack.back().Block, BB))
+      Stack.pop_back();
+    for (const Witness &W : Stack)
+      if (W.Size >= A.Size)
+        return W.Block;
+    Stack.push_back({BB, A.Size});
+    return nullptr;
+  }
+
+private:
+  struct Witness {
+    const BasicBlock *Block;
+    uint64_t Size;
+  };
+  const DominatorTree &DT;
+  DenseMap<std::tuple<const Value *, int64_t, unsigned>,
+           SmallVector<Witness, 1>>
+      Table;
+};
+
+} // namespace
+
+class muxopt::ProofFinder {
+public:
+  ProofFinder(Function &F, DominatorTree &DT, ReadableInfo &Info)
+      : Info(Info), Entry(&F.getEntryBlock()),
+        Heap(F, DT, mayFreeOrSynchronize), Life(F, DT, mayEndAnyLife),
+        Owner(F, DT, mayChangeOwner), Reads(DT), Writes(DT) {
+    DT.updateDFSNumbers();
+    for (DomTreeNode *Node : depth_first(DT.getRootNode())) {
+      for (EpochCounter *Counter : {&Heap, &Life, &Owner})
+        Counter->enter(*Node);
+      for (Instruction &I : *Node->getBlock()) {
+        if (isSimpleAccess(I))
+          visitAccess(I);
+        for (EpochCounter *Counter : {&Heap, &Life, &Owner})
+          Counter->step(I);
+        if (I.getType()->isPointerTy())
+          BornIn[&I] = Heap.get();
+      }
+    }
+  }
+
+private:
+  void visitAccess(const Instruction &I) {
+    Address A = Address::of(I);
+    // An argument cannot point to one of this function's locals.
+    unsigned Epoch = (isa<Argument>(A.Base) ? Heap : Life).get();
+    const BasicBlock *Proof = Reads.findOrAdd(A, Epoch, I.getParent());
+    if (isa<StoreInst>(I))
+      Proof = Writes.findOrAdd(A, Owner.get(), I.getParent());
+    else if (const BasicBlock *Declared = findDeclaredProof(I, A))
+      Proof = Declared;
+    if (Proof)
+      Info.Proofs[&I] = Proof;
+  }
+
+  /// Looks for a proof in what is declared of the base pointer.
+  const BasicBlock *findDeclaredProof(const Instruction &Load, const Address &A) {
+    bool CanBeNull = false, CanBeFreed = false;
+    uint64_t Bytes = A.Base->getPointerDereferenceableBytes(
+        Load.getDataLayout(), CanBeNull, CanBeFreed);
+    const auto *Arg = dyn_cast<Argument>(A.Base);
+    if (Arg)
+      Bytes = std::max(Bytes, getReadableBytes(*Arg));
+    bool Declared = A.isWithin(Bytes);
+    const auto *Def = dyn_cast<Instruction>(A.Base);
+    const BasicBlock *Home = Def ? Def->getParent() : Entry;
+
+    // The frame and the program's image stay mapped.
+    const auto *Alloca = dyn_cast<AllocaInst>(A.Base);
+    if (isa<GlobalVariable>(A.Base) || (Alloca && Alloca->isStaticAlloca()) ||
+        (Arg && Arg->hasByValAttr()))
+      return Declared && !CanBeNull ? Home : nullptr;
+
+    if (BornIn.lookup(A.Base) == Heap.get())
+      return Declared && !CanBeNull ? Home : nullptr;
+    // An earlier load is no excuse: LLVM may have hoisted that one too.
+    if (Declared || isMarkedStale(Load) ||
+                        isDereferenceablePointer(
+                            getLoadStorePointerOperand(&Load), Load.getType(),
+                            Load.getDataLayout()))
+      Info.Stale.insert(&Load);
+    return nullptr;
+  }
+
+  ReadableInfo &Info;
+  const BasicBlock *Entry;
+  EpochCounter Heap, Life, Owner;
+  WitnessTable Reads, Writes;
+  /// The heap epoch in which each pointer was defined.
+  DenseMap<const Value *, unsigned> BornIn;
+};
+
+ReadableInfo::ReadableInfo(Function &F, DominatorTree &DT) {
+  ProofFinder Finder(F, DT, *this);
+}

@@ -1,0 +1,207 @@
+//===- Judge.cpp - Evidence and decisions in one function -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Policy/Judge.h"
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Analysis/Masks.h"
+#include "muxopt/Policy/Priors.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/DebugCounter.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+#include <numeric>
+
+using namespace llvm;
+using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt"
+
+DEBUG_COUNTER(Rewrites, "muxopt-rewrite", "Controls which muxes change form");
+
+/// A function with this many instructions is taken to be generated code that,
+/// outside its loops, runs through once and falls out of the caches.
+static constexpr unsigned HugeFunction = 1500;
+/// The chance that a branch with PGO weights is as random as they allow.
+static constexpr double WeightedRandomness = 0.5;
+/// Scheduling models stop short of what current cores issue in a tight loop. A
+/// chain is the limit once it is longer than the loop's work at this width.
+static constexpr double PeakWidth = 6;
+static constexpr double LoadCycles = 5;
+
+static Machine getMachine(const Function &F) {
+  static thread_local StringMap<Machine> Known;
+  StringRef CPU = F.getFnAttribute("tune-cpu").getValueAsString();
+  if (CPU.empty())
+    CPU = F.getFnAttribute("target-cpu").getValueAsString();
+  auto [It, IsNew] = Known.try_emplace(CPU);
+  if (!IsNew)
+    return It->second;
+  const Triple &TT = F.getParent()->getTargetTriple();
+  std::string Error;
+  if (const Target *T = TargetRegistry::lookupTarget(TT, Error)) {
+    std::unique_ptr<MCSubtargetInfo> STI(
+        T->createMCSubtargetInfo(TT, CPU.empty() ? "generic" : CPU, ""));
+    const MCSchedModel &Model = STI->getSchedModel();
+    if (Model.hasInstrSchedModel())
+      It->second = {static_cast<double>(Model.IssueWidth),
+                    static_cast<double>(Model.MispredictPenalty)};
+  }
+  return It->second;
+}
+
+bool muxopt::hasHints(const Function &F) {
+  return F.hasProfileData() ||
+         any_of(instructions(F), [](const Instruction &I) {
+           return getHint(I) != Hint::None || hasBranchWeightOrigin(I) ||
+                  (isa<SelectInst>(I) && hasBranchWeightMD(I));
+         });
+}
+
+Judge::Judge(Function &F, const Options &Opts, const LoopInfo &LI,
+             const TargetTransformInfo &TTI, OptimizationRemarkEmitter &ORE)
+    : F(F), Opts(Opts), Rule(Opts.getPolicy(F)), LI(LI), TTI(TTI), ORE(ORE),
+      Target(getMachine(F)), ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
+      IsHuge(F.getInstructionCount() >= HugeFunction),
+      Dice(Opts.Seed ^ xxh3_64bits(F.getName())) {}
+
+bool Judge::mayRewrite() { return DebugCounter::shouldExecute(Rewrites); }
+
+bool Judge::endsLoop(const BasicBlock &BB) const {
+  const Loop *L = LI.getLoopFor(&BB);
+  return L && L->isLoopExiting(&BB);
+}
+
+Evidence Judge::getEvidence(const Instruction &Site) const {
+  SmallVector<uint32_t, 2> Weights;
+  extractBranchWeights(Site, Weights);
+  const double Total = std::accumulate(Weights.begin(), Weights.end(), 0.0);
+  const double Prob = Total > 0 ? Weights.front() / Total : 0.5;
+  const Hint H = getHint(Site);
+  if (H == Hint::Predictable)
+    return {Prob, 0, Evidence::Stated, "is hinted predictable"};
+  if (H != Hint::None)
+    return {Prob, 0.5, Evidence::Stated, "is hinted unpredictable", false, H == Hint::Required};
+
+  if (Total == 0)
+    return guessFromShape(Site, LI);
+  const double Minority = 1 - (*max_element(Weights) / Total);
+  if (hasBranchWeightOrigin(Site) ||
+      (!F.hasProfileData() && isa<SelectInst>(Site)))
+    return {Prob, Minority, Evidence::Stated, "has stated odds"};
+  // Counts give the bias. Whether the minority is missed is still a guess.
+  Evidence Guess = guessFromShape(Site, LI);
+  double Randomness = std::max(WeightedRandomness, 2 * Guess.Miss);
+  return {Prob, Minority * (Guess.Miss == 0 ? 0 : Randomness),
+          Evidence::Weights, "has branch weights"};
+}
+
+MuxCosts Judge::getSetting(const BasicBlock &BB) const {
+  MuxCosts Costs;
+  Costs.InLoop = LI.getLoopFor(&BB);
+  Costs.Sprawling = IsHuge && !Costs.InLoop;
+  Costs.ForSize = F.hasOptSize();
+  return Costs;
+}
+
+double Judge::getMergeWork(Type *Ty) {
+  if (Ty->isIntegerTy())
+    return divideCeil(Ty->getIntegerBitWidth(), 64);
+  // Anything else but a pointer needs a mask and three logic operations.
+  return Ty->isPointerTy() ? 1 : 4;
+}
+
+double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
+                             const Value *Cond, double Prob, bool GuardsLoad) {
+  Loop *L = LI.getLoopFor(&BB);
+  if (!L || Merges.empty())
+    return 0;
+  auto [It, IsNew] = Recurrences.try_emplace(L);
+  if (IsNew && Recurrence::canStudy(*L))
+    It->second = std::make_unique<Recurrence>(*L, LI, TTI);
+  const Recurrence *R = It->second.get();
+  if (!R)
+    return 0;
+  double Flat = R->getFlatCycles(Merges, Cond, GuardsLoad ? LoadCycles : 0);
+  double Branch = R->getBranchCycles(Merges, Prob);
+  return std::max(0.0, Flat - std::max(Branch, R->getLoopWork() / PeakWidth));
+}
+
+StringRef Judge::getReasonToStayFlat(const Instruction &Select,
+                                     const Evidence &E) {
+  if (ProtectsMasks && E.Source != Evidence::Stated)
+    return "it may have been written as a mask";
+  if (Opts.Mode != Stress::None)
+    return Opts.Mode == Stress::Flatten ? "of the stress mode" : "";
+  if (Rule == Policy::Branchless)
+    return "the policy is branchless";
+  if (Rule == Policy::Hinted && E.Source == Evidence::Shape)
+    return "it has no hint";
+  if (!mayPreferBranch(E))
+    return "a jump would often be missed";
+  if (E.Source != Evidence::Profile && Select.getType()->isIntegerTy(1))
+    return "it is logic on flags";
+  if (E.isWeak() && F.hasOptSize())
+    return "the function is optimized for size";
+  return "";
+}
+
+Decision Judge::decide(const MuxCosts &Costs, const Evidence &E, Form Current) {
+  Decision D = muxopt::decide(Costs, E, Target);
+  auto Override = [&](Form Choice, StringRef Reason) {
+    return Decision{Choice, Reason, D.BranchCycles, D.FlatCycles};
+  };
+  if (Opts.Mode != Stress::None) {
+    bool Flat = Opts.Mode == Stress::Random ? Dice() % 2
+                                            : Opts.Mode == Stress::Flatten;
+    return Override(Flat ? Form::Flat : Form::Branch, "of the stress mode");
+  }
+  if (Rule == Policy::Branchless)
+    return Override(Form::Flat, "the policy is branchless");
+  if (Rule == Policy::Hinted && E.Source == Evidence::Shape)
+    return Override(Current, "it has no hint");
+  return D;
+}
+
+void Judge::explain(const Instruction &Site, Form Before, const Decision &D,
+                    const Evidence &E) const {
+  auto Fill = [&](auto Remark, StringRef Action) {
+    Remark << Action << " because " << ore::NV("Reason", D.Reason)
+           << "; the condition " << ore::NV("Evidence", E.Why);
+    if (D.FlatCycles > 0)
+      Remark << " (cycles: "
+             << ore::NV("Branch", formatv("{0:f1}", D.BranchCycles).str())
+             << " as a branch, "
+             << ore::NV("Flat", formatv("{0:f1}", D.FlatCycles).str())
+             << " flat)";
+    return Remark;
+  };
+  auto Passed = [&](StringRef Name, StringRef Action) {
+    ORE.emit([&] { return Fill(OptimizationRemark(DEBUG_TYPE, Name, &Site), Action); });
+  };
+  if (Before == Form::Flat && D.Choice == Form::Flat)
+    Passed("KeptSelect", "kept a select");
+  else if (Before == Form::Flat)
+    Passed("MadeBranch", "made a branch");
+  else if (D.Choice == Form::Flat)
+    Passed("Flattened", "flattened a branch");
+  else
+    ORE.emit([&] {
+      return Fill(OptimizationRemarkMissed(DEBUG_TYPE, "KeptBranch", &Site),
+                  "kept a branch");
+    });
+
+  if (D.Choice == Form::Branch && E.Required)
+    F.getContext().diagnose(DiagnosticInfoOptimizationFailure(
+        F, Site.getDebugLoc(),
+        "MUX_UNPREDICTABLE was not honoured: " + D.Reason));
+}

@@ -1,0 +1,175 @@
+//===- Priors.cpp - Guesses from the shape of a condition -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// A guessed miss rate is the rate on random data times the chance that the
+/// data is random. The values were set on the kernels and the real programs of
+/// docs/benchmarks.md.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Policy/Priors.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace muxopt;
+
+static Evidence guess(double Prob, double Miss, StringRef Why,
+                      bool Firm = false) {
+  return {Prob, Miss, Evidence::Shape, Why, Firm};
+}
+
+static Evidence negateIf(bool Negate, Evidence E) {
+  if (Negate)
+    E.Prob = 1 - E.Prob;
+  return E;
+}
+
+/// Whether \p Matches accepts \p V or a near operand of it. Does not look
+/// through phis, so it stays within one round of a loop.
+static bool dependsOn(const Value *V,
+                      function_ref<bool(const Value *)> Matches) {
+  constexpr unsigned MaxVisited = 24;
+  SmallVector<const Value *, MaxVisited> Queue{V};
+  for (size_t Next = 0; Next != Queue.size() && Next != MaxVisited; ++Next) {
+    if (Matches(Queue[Next]))
+      return true;
+    if (const auto *I = dyn_cast<Instruction>(Queue[Next]); I && !isa<PHINode>(I))
+      append_range(Queue, I->operand_values());
+  }
+  return false;
+}
+
+static bool dependsOn(const Value *V, const Value *On) {
+  return dependsOn(V, [&](const Value *X) { return X == On; });
+}
+
+/// Whether \p V is a loop's counter or a count derived from one: the predictor
+/// sees all that it depends on.
+static bool isCount(const Value *V, const Loop &L) {
+  return !dependsOn(V, [&](const Value *X) {
+    const auto *I = dyn_cast<Instruction>(X);
+    if (!I || !L.contains(I))
+      return false;
+    const auto *Phi = dyn_cast<PHINode>(I);
+    if (!Phi)
+      return I->mayReadFromMemory();
+    auto Step = m_CombineOr(m_Add(m_Specific(Phi), m_Constant()),
+                            m_PtrAdd(m_Specific(Phi), m_Constant()));
+    return Phi->getParent() != L.getHeader() ||
+           any_of(Phi->incoming_values(), [&](const Value *In) {
+             return !L.isLoopInvariant(In) && !match(In, Step);
+           });
+  });
+}
+
+/// The pairs of values that \p Site chooses between, the true one first.
+static SmallVector<std::pair<const Value *, const Value *>>
+getChoices(const Instruction &Site) {
+  if (const auto *Select = dyn_cast<SelectInst>(&Site))
+    return {{Select->getTrueValue(), Select->getFalseValue()}};
+  SmallVector<std::pair<const Value *, const Value *>> Choices;
+  const BasicBlock *Head = Site.getParent();
+  for (unsigned Side : {0, 1}) {
+    const BasicBlock *Arm = Site.getSuccessor(Side);
+    const BasicBlock *Join = Site.getSuccessor(1 - Side);
+    if (Arm->getSingleSuccessor() != Join || Join->hasNPredecessorsOrMore(8))
+      continue;
+    for (const PHINode &Phi : Join->phis())
+      Choices.emplace_back(Phi.getIncomingValueForBlock(Side ? Head : Arm),
+                           Phi.getIncomingValueForBlock(Side ? Arm : Head));
+  }
+  return Choices;
+}
+
+/// For `best = x < best ? x : best` and the like, whether the true side is the
+/// one that keeps the old value.
+static std::optional<bool>
+matchRunningExtremum(const Instruction &Site, const CmpInst &Cmp, const Loop &L) {
+  auto IsRecord = [&](const Value *Old, const Value *New) {
+    if (!isa<PHINode, SelectInst>(Old) || L.isLoopInvariant(Old) ||
+        dependsOn(New, Old))
+      return false;
+    bool Left = dependsOn(Cmp.getOperand(0), Old);
+    return Left != dependsOn(Cmp.getOperand(1), Old) &&
+           !L.isLoopInvariant(Cmp.getOperand(Left));
+  };
+  for (auto [IfTrue, IfFalse] : getChoices(Site)) {
+    if (IsRecord(IfTrue, IfFalse))
+      return true;
+    if (IsRecord(IfFalse, IfTrue))
+      return false;
+  }
+  return std::nullopt;
+}
+
+static Evidence guessEquality(const CmpInst &Cmp, const Loop *L) {
+  const Value *LHS = Cmp.getOperand(0), *RHS = Cmp.getOperand(1);
+  bool IsUnequal = !Cmp.isTrueWhenEqual();
+  if (isa<ConstantPointerNull>(RHS))
+    return negateIf(IsUnequal, guess(0.2, 0.01, "tests for null", true));
+  if (match(RHS, m_Zero()) || match(LHS, m_And(m_Value(), m_Constant())))
+    return guess(0.5, L ? 0.15 : 0.04, "tests a flag");
+  return negateIf(IsUnequal, guess(0.05, 0.015, "tests for equality"));
+}
+
+static Evidence guessCondition(const Value *Cond, const Instruction &Site,
+                               const Loop *L, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  if (L && L->isLoopInvariant(Cond))
+    return guess(0.5, 0, "does not change in the loop");
+  if (L && isCount(Cond, *L))
+    return guess(0.5, 0.02, "depends only on loop counters");
+
+  const Value *A = nullptr, *B = nullptr;
+  if (Depth < MaxDepth) {
+    if (match(Cond, m_Freeze(m_Value(A))))
+      return guessCondition(A, Site, L, Depth + 1);
+    if (match(Cond, m_Not(m_Value(A))))
+      return negateIf(true, guessCondition(A, Site, L, Depth + 1));
+    bool IsOr = match(Cond, m_LogicalOr(m_Value(A), m_Value(B)));
+    if (IsOr || match(Cond, m_LogicalAnd(m_Value(A), m_Value(B)))) {
+      Evidence X = negateIf(IsOr, guessCondition(A, Site, L, Depth + 1));
+      Evidence Y = negateIf(IsOr, guessCondition(B, Site, L, Depth + 1));
+      return negateIf(IsOr, guess(X.Prob * Y.Prob,
+                                  (X.Miss * Y.Prob) + (Y.Miss * X.Prob),
+                                  "joins several tests"));
+    }
+  }
+
+  const auto *Cmp = dyn_cast<CmpInst>(Cond);
+  if (!Cmp)
+    return guess(0.5, L ? 0.15 : 0.04, "tests a flag");
+  if (Cmp->isEquality())
+    return guessEquality(*Cmp, L);
+  if (!L)
+    return guess(0.5, isa<Constant>(Cmp->getOperand(1)) ? 0.05 : 0.15,
+                 "compares two values");
+  if (std::optional<bool> Keeps = matchRunningExtremum(Site, *Cmp, *L))
+    return negateIf(*Keeps, guess(0.03, 0.02, "tracks a running extremum"));
+  if (dependsOn(Cmp, [&](const Value *V) {
+        return isa<LoadInst>(V) && !L->isLoopInvariant(V);
+      }))
+    return guess(0.5, 0.35, "orders freshly loaded data");
+  return guess(0.5, 0.2, "compares two values");
+}
+
+Evidence muxopt::guessFromShape(const Instruction &Site, const LoopInfo &LI) {
+  const Loop *L = LI.getLoopFor(Site.getParent());
+  // The condition is the first operand of a select, a branch and a switch.
+  const Value *Cond = Site.getOperand(0);
+  if (isa<SwitchInst>(Site))
+    return guess(0.5, L && !L->isLoopInvariant(Cond) ? 0.2 : 0.05,
+                 "picks one of several cases");
+  if (L && isa<BranchInst>(Site))
+    for (unsigned Side : {0, 1})
+      if (!L->contains(Site.getSuccessor(Side)))
+        return negateIf(Side, guess(0.05, 0.03, "ends a loop", true));
+  return guessCondition(Cond, Site, L);
+}

@@ -1,0 +1,256 @@
+//===- Flatten.cpp - Branches into selects --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Works in three steps, so that each instruction is touched once however deep
+/// the nesting is:
+///
+///  1. Innermost first, each mux's arms are put in a row and followed by a new
+///     block that holds its selects:   Head -> A -> B -> Tail -> targets
+///  2. Each access and division in an arm gets the guard of its whole path.
+///  3. The rows of blocks are merged.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/Policy/BranchPlan.h"
+#include "muxopt/Transforms/Guard.h"
+#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Transforms/Speculate.h"
+#include "llvm/Analysis/CmpInstAnalysis.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// `G && Test`, as one comparison if both compare the same two values.
+static Value *createAnd(IRBuilderBase &B, Guard G, Guard Test) {
+  auto *X = dyn_cast<ICmpInst>(G.Cond), *Y = dyn_cast<ICmpInst>(Test.Cond);
+  if (X && Y && X->getOperand(0) == Y->getOperand(0) &&
+      X->getOperand(1) == Y->getOperand(1) &&
+      predicatesFoldable(X->getPredicate(), Y->getPredicate())) {
+    auto GetCode = [](const ICmpInst *Cmp, bool Negated) {
+      return getICmpCode(Negated ? Cmp->getInversePredicate()
+                                 : Cmp->getPredicate());
+    };
+    CmpInst::Predicate Pred{};
+    if (Constant *Known = getPredForICmpCode(
+            GetCode(X, G.Negated) & GetCode(Y, Test.Negated),
+            X->isSigned() || Y->isSigned(), X->getOperand(0)->getType(), Pred))
+      return Known;
+    return B.CreateICmp(Pred, X->getOperand(0), X->getOperand(1));
+  }
+  return G.within(B, Test).Cond;
+}
+
+/// The condition of each arm of \p Mux, whose head ends in \p Term.
+static SmallVector<Guard, 2> getConditions(const BranchMux &Mux,
+                                           Instruction &Term) {
+  auto *Switch = dyn_cast<SwitchInst>(&Term);
+  if (!Switch)
+    return {{Term.getOperand(0), false}, {Term.getOperand(0), true}};
+  // The first arm is the default, so it is whatever the others are not.
+  IRBuilder<> B(Switch);
+  SmallVector<Guard, 2> Conds(Mux.Arms.size());
+  auto Add = [&](Guard &G, Value *V) {
+    G.Cond = G ? B.CreateOr(G.Cond, V) : V;
+  };
+  for (auto [Arm, Cond] : drop_begin(zip_equal(Mux.Arms, Conds))) {
+    for (const auto &Case : Switch->cases())
+      if (Case.getCaseSuccessor() == Arm.Successor)
+        Add(Cond, B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()));
+    Add(Conds.front(), Cond.Cond);
+  }
+  Conds.front().Negated = true;
+  return Conds;
+}
+
+namespace {
+
+/// One mux being put in a row.
+class Row {
+public:
+  /// \p Ends holds the block that now ends each arm, or the head's if the arm
+  /// is empty.
+  Row(const BranchMux &Mux, Instruction &Term, ArrayRef<Guard> Conds,
+      ArrayRef<BasicBlock *> Ends)
+      : Mux(Mux), Term(Term), Conds(Conds), Ends(Ends),
+        Tail(BasicBlock::Create(Term.getContext(), "mux.flat",
+                                Term.getFunction(), Ends.back()->getNextNode())),
+        B(Tail) {
+    B.SetCurrentDebugLocation(Term.getDebugLoc());
+  }
+
+  BasicBlock *build(const BranchPlan::Entry &Plan) {
+    IsRequired = Plan.Test.Required;
+    for (auto [First, Second] : Mux.Pairs)
+      mergeStores(*First, *Second);
+    for (BasicBlock *Target : Mux.Targets)
+      if (Target)
+        mergePhis(*Target);
+    Instruction *Exit = createExit(Plan.Merged);
+    link(*Exit);
+    return Tail;
+  }
+
+private:
+  /// The value of the arm that is taken. Arms that give null do not matter.
+  Value *choose(function_ref<Value *(unsigned)> GetValue) {
+    Value *Result = nullptr;
+    for (unsigned Arm = 0; Arm != Ends.size(); ++Arm) {
+      Value *V = GetValue(Arm);
+      if (!V)
+        continue;
+      Value *Chosen = Result ? Conds[Arm].select(B, V, Result) : V;
+      if (auto *Select = dyn_cast<SelectInst>(Chosen); Select && Chosen != V && IsRequired)
+        setHint(*Select, Hint::Required);
+      Result = Chosen;
+    }
+    return Result;
+  }
+
+  void mergeStores(StoreInst &First, StoreInst &Second) {
+    for (unsigned Operand : {0, 1})
+      if (Operand == 0 || !isSameLocation(First, Second))
+        First.setOperand(Operand, choose([&](unsigned Arm) {
+                           return (Arm ? Second : First).getOperand(Operand);
+                         }));
+    First.setAlignment(std::min(First.getAlign(), Second.getAlign()));
+    First.dropUnknownNonDebugMetadata();
+    First.applyMergedLocation(First.getDebugLoc(), Second.getDebugLoc());
+    First.moveBefore(*Tail, Tail->end());
+    Second.eraseFromParent();
+  }
+
+  void mergePhis(BasicBlock &Target) {
+    for (PHINode &Phi : Target.phis()) {
+      Value *V = choose([&](unsigned Arm) -> Value * {
+        return is_contained(Mux.Arms[Arm].Targets, &Target)
+                   ? Phi.getIncomingValueForBlock(Ends[Arm])
+                   : nullptr;
+      });
+      Phi.removeIncomingValueIf(
+          [&](unsigned I) { return is_contained(Ends, Phi.getIncomingBlock(I)); },
+          /*DeletePHIIfEmpty=*/false);
+      Phi.addIncoming(V, Tail);
+    }
+  }
+
+  /// Whether \p Arm goes on to the mux's first target.
+  Guard getTest(unsigned Arm) {
+    ArrayRef<BasicBlock *> Targets = Mux.Arms[Arm].Targets;
+    return {Targets.size() == 2 ? Ends[Arm]->getTerminator()->getOperand(0)
+                                : B.getTrue(),
+            Targets.front() != Mux.Targets.front()};
+  }
+
+  Value *mergeTests() {
+    for (unsigned Fixed : {0, 1}) {
+      if (Mux.Arms[Fixed].Targets.size() == 2)
+        continue;
+      Guard Other = Conds[1 - Fixed], Test = getTest(1 - Fixed);
+      return getTest(Fixed).Negated ? createAnd(B, Other, Test)
+                                    : Guard{createAnd(B, Other, Test.inverse()), true}.get(B);
+    }
+    return choose([&](unsigned Arm) { return getTest(Arm).get(B); });
+  }
+
+  Instruction *createExit(const Evidence &Merged) {
+    if (Mux.Targets.size() == 2) {
+      BranchInst *Br = B.CreateCondBr(mergeTests(), Mux.Targets[0], Mux.Targets[1]);
+      // Without the hint, instruction selection would split the test again.
+      setHint(*Br, Hint::Unpredictable);
+      if (Merged.Source != Evidence::Shape)
+        setProbability(*Br, Merged.Prob);
+      return Br;
+    }
+    if (Mux.Targets.front())
+      return B.CreateBr(Mux.Targets.front());
+    Value *Result = choose([&](unsigned Arm) {
+      return cast<ReturnInst>(Ends[Arm]->getTerminator())->getReturnValue();
+    });
+    return Result ? B.CreateRet(Result) : B.CreateRetVoid();
+  }
+
+  void link(Instruction &Exit) {
+    if (auto *Switch = dyn_cast<SwitchInst>(&Term);
+        Switch && Switch->getDefaultDest() != Mux.Arms.front().Successor)
+      Switch->getDefaultDest()->removePredecessor(Term.getParent(),
+                                                  /*KeepOneInputPHIs=*/true);
+    BasicBlock *Head = Term.getParent(), *Last = Head;
+    auto JumpTo = [&](BasicBlock *Next) {
+      Instruction *Old = Last->getTerminator();
+      if (MDNode *LoopID = Old->getMetadata(LLVMContext::MD_loop))
+        Exit.setMetadata(LLVMContext::MD_loop, LoopID);
+      Old->eraseFromParent();
+      BranchInst::Create(Next, Last);
+    };
+    for (auto [Arm, End] : zip_equal(Mux.Arms, Ends)) {
+      if (Arm.Spine.empty())
+        continue;
+      FoldSingleEntryPHINodes(Arm.Successor);
+      JumpTo(Arm.Successor);
+      Last = End;
+    }
+    JumpTo(Tail);
+  }
+
+  const BranchMux &Mux;
+  Instruction &Term;
+  ArrayRef<Guard> Conds;
+  ArrayRef<BasicBlock *> Ends;
+  BasicBlock *Tail;
+  IRBuilder<> B;
+  bool IsRequired = false;
+};
+
+} // namespace
+
+/// Merges \p BB with the blocks that only it leads to.
+static void mergeRow(BasicBlock &BB) {
+  while (BasicBlock *Next = BB.getSingleSuccessor())
+    if (Next->getSinglePredecessor() != &BB || !MergeBlockIntoPredecessor(Next))
+      break;
+}
+
+void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
+                             const ReadableInfo &Readable,
+                             const DominatorTree &DT, MemoryGuard &Memory) {
+  Speculator Spec(Readable, DT, Memory);
+  SmallVector<unsigned> Chosen;
+  for (auto [Index, Mux] : enumerate(Muxes.muxes()))
+    if (Plan.isFlat(Index)) {
+      Chosen.push_back(Index);
+      Spec.addArms(Mux);
+    }
+  Spec.strip();
+
+  DenseMap<BasicBlock *, BasicBlock *> Tails;
+  SmallVector<WeakVH> Heads;
+  for (unsigned Index : Chosen) {
+    const BranchMux &Mux = Muxes.muxes()[Index];
+    Instruction &Term = *Tails.lookup_or(Mux.Head, Mux.Head)->getTerminator();
+    SmallVector<BasicBlock *, 2> Ends;
+    for (const BranchMux::Arm &Arm : Mux.Arms) {
+      BasicBlock *End = Arm.Spine.empty() ? Mux.Head : Arm.Spine.back();
+      Ends.push_back(Tails.lookup_or(End, End));
+    }
+    SmallVector<Guard, 2> Conds = getConditions(Mux, Term);
+    Spec.setConditions(Mux, Conds, Term);
+    Tails[Mux.Head] = Row(Mux, Term, Conds, Ends).build(Plan[Index]);
+    Heads.push_back(Mux.Head);
+  }
+
+  Spec.guard();
+  for (Value *Head : reverse(Heads))
+    if (Head)
+      mergeRow(*cast<BasicBlock>(Head));
+}

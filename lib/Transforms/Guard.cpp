@@ -1,0 +1,118 @@
+//===- Guard.cpp - Making an access harmless ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Transforms/Guard.h"
+#include "muxopt/Analysis/Address.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// More would make the function realign its stack.
+static constexpr Align MaxSlotAlign = Align::Constant<16>();
+
+Value *Guard::get(IRBuilderBase &B) const {
+  if (!Negated)
+    return Cond;
+  if (auto *Cmp = dyn_cast<ICmpInst>(Cond))
+    return B.CreateICmp(Cmp->getInversePredicate(), Cmp->getOperand(0),
+                        Cmp->getOperand(1));
+  return B.CreateNot(Cond);
+}
+
+Value *Guard::select(IRBuilderBase &B, Value *Then, Value *Else) const {
+  if (Then == Else)
+    return Then;
+  return Negated ? B.CreateSelect(Cond, Else, Then)
+                 : B.CreateSelect(Cond, Then, Else);
+}
+
+Guard Guard::within(IRBuilderBase &B, Guard Inner) const {
+  if (!*this)
+    return Inner;
+  Value *Outer = get(B);
+  return {B.CreateLogicalAnd(Outer, Inner.get(B))};
+}
+
+/// The integer type that a cfcmov would move for \p Access, or null.
+static Type *getConditionalType(const Instruction &Access) {
+  Type *Ty = getLoadStoreType(&Access);
+  const DataLayout &DL = Access.getDataLayout();
+  if (Ty->isPointerTy())
+    return DL.isNonIntegralPointerType(Ty) ? nullptr : DL.getIntPtrType(Ty);
+  if (Ty->isFloatTy() || Ty->isDoubleTy())
+    return IntegerType::get(Ty->getContext(), Ty->getScalarSizeInBits());
+  return Ty->isIntegerTy() ? Ty : nullptr;
+}
+
+bool MemoryGuard::hasConditionalForm(const Instruction &Access) const {
+  Type *Ty = isa<LoadInst, StoreInst>(Access) ? getConditionalType(Access) : nullptr;
+  return Ty && TTI.hasConditionalLoadStoreForType(Ty, isa<StoreInst>(Access));
+}
+
+Value *MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
+  IRBuilder<> B(&Access);
+  Type *IntTy = getConditionalType(Access);
+  auto *VecTy = FixedVectorType::get(IntTy, 1);
+  auto ToVector = [&](Value *V) {
+    return B.CreateBitCast(B.CreateBitOrPointerCast(V, IntTy), VecTy);
+  };
+  Value *Mask =
+      B.CreateBitCast(G.get(B), FixedVectorType::get(B.getInt1Ty(), 1));
+  Value *Ptr = getLoadStorePointerOperand(&Access), *Result = nullptr;
+  Align Alignment = getLoadStoreAlignment(&Access);
+  if (auto *Store = dyn_cast<StoreInst>(&Access)) {
+    B.CreateMaskedStore(ToVector(Store->getValueOperand()), Ptr, Alignment, Mask);
+  } else {
+    Value *Loaded = B.CreateMaskedLoad(
+        VecTy, Ptr, Alignment, Mask,
+        Else ? ToVector(Else) : Constant::getNullValue(VecTy));
+    Result = B.CreateBitOrPointerCast(B.CreateBitCast(Loaded, IntTy),
+                                      Access.getType());
+    Access.replaceAllUsesWith(Result);
+  }
+  Access.eraseFromParent();
+  return Result;
+}
+
+void MemoryGuard::redirect(Use &Ptr, Guard G, AllocaInst *&Slot, uint64_t Size) {
+  // An integer, because an array would make the stack protector step in.
+  uint64_t Bytes = std::max<uint64_t>(PowerOf2Ceil(Size), 8);
+  Type *Ty = IntegerType::get(F.getContext(), Bytes * 8);
+  if (!Slot)
+    Slot = new AllocaInst(Ty, /*AddrSpace=*/0, "mux.scratch",
+                          F.getEntryBlock().begin());
+  if (Slot->getAllocatedType()->getIntegerBitWidth() <= Bytes * 8) {
+    Slot->setAllocatedType(Ty);
+    Slot->setAlignment(std::min(Align(Bytes), MaxSlotAlign));
+  }
+  IRBuilder<> B(cast<Instruction>(Ptr.getUser()));
+  Ptr.set(G.select(B, Ptr.get(), Slot));
+}
+
+Value *MemoryGuard::apply(Instruction &Access, Guard G, Value *Else) {
+  if (hasConditionalForm(Access))
+    return makeConditional(Access, G, Else);
+
+  // What was known of the value and of aliasing is not true of the slot.
+  Access.dropUnknownNonDebugMetadata();
+  if (auto *Mem = dyn_cast<MemIntrinsic>(&Access)) {
+    uint64_t Size = cast<ConstantInt>(Mem->getLength())->getZExtValue();
+    Mem->setAttributes({});
+    Mem->setTailCall(false);
+    redirect(Mem->getRawDestUse(), G, WriteSlot, Size);
+    if (auto *Copy = dyn_cast<MemTransferInst>(Mem))
+      redirect(Copy->getRawSourceUse(), G, ReadSlot, Size);
+    return nullptr;
+  }
+  bool IsStore = isa<StoreInst>(Access);
+  AllocaInst *&Slot = IsStore ? WriteSlot : ReadSlot;
+  redirect(Access.getOperandUse(IsStore), G, Slot, Address::of(Access).Size);
+  setLoadStoreAlignment(
+      &Access, std::min(getLoadStoreAlignment(&Access), Slot->getAlign()));
+  return &Access;
+}

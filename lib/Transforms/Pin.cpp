@@ -1,0 +1,105 @@
+//===- Pin.cpp - Selects that stay selects --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// x86 has no cmov for floats and vectors, so instruction selection jumps on
+/// them. They become blends here. The rest are marked for CodeGenPrepare.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Transforms/Rewrites.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ProfDataUtils.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// Whether SSE selects this float with a comparison mask, a min or a max.
+static bool hasNativeForm(const SelectInst &Select) {
+  Type *Ty = Select.getType();
+  const auto *Cmp = dyn_cast<FCmpInst>(Select.getCondition());
+  if (!Cmp || !(Ty->isFloatTy() || Ty->isDoubleTy()) ||
+      Cmp->getOperand(0)->getType() != Ty)
+    return false;
+  CmpInst::Predicate Pred = Cmp->getPredicate();
+  if (Cmp->hasOneUse())
+    return Pred != CmpInst::FCMP_UEQ && Pred != CmpInst::FCMP_ONE;
+  return (Pred == CmpInst::FCMP_OLT || Pred == CmpInst::FCMP_OGT) &&
+         is_contained(Cmp->operands(), Select.getTrueValue()) &&
+         is_contained(Cmp->operands(), Select.getFalseValue());
+}
+
+/// `y ^ ((x ^ y) & mask)` in the low lane of a vector register.
+static Value *blendScalars(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
+  Type *Ty = X->getType();
+  unsigned Bits = Ty->getScalarSizeInBits();
+  auto *Lanes = FixedVectorType::get(Ty, 128 / Bits);
+  auto *IntLanes = VectorType::getInteger(Lanes);
+  auto Widen = [&](Value *V) {
+    return B.CreateBitCast(
+        B.CreateInsertElement(Lanes, B.CreateFreeze(V), uint64_t(0)), IntLanes);
+  };
+  Value *Mask = B.CreateInsertElement(
+      IntLanes, B.CreateSExt(Cond, B.getIntNTy(Bits)), uint64_t(0));
+  X = Widen(X);
+  Y = Widen(Y);
+  Value *Blend = B.CreateXor(Y, B.CreateAnd(B.CreateXor(X, Y), Mask));
+  return B.CreateExtractElement(B.CreateBitCast(Blend, Lanes), uint64_t(0));
+}
+
+static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
+  Type *Ty = X->getType();
+  if (auto *VecTy = dyn_cast<VectorType>(Ty))
+    return B.CreateSelect(
+        B.CreateVectorSplat(VecTy->getElementCount(), B.CreateFreeze(Cond)), X, Y);
+  if (Ty->isFloatTy() || Ty->isDoubleTy())
+    return blendScalars(B, Cond, X, Y);
+  if (Ty->isFloatingPointTy()) {
+    Type *IntTy = B.getIntNTy(Ty->getScalarSizeInBits());
+    X = B.CreateBitCast(X, IntTy);
+    Y = B.CreateBitCast(Y, IntTy);
+    return B.CreateBitCast(createFlatSelect(B, Cond, X, Y), Ty);
+  }
+  if (auto *Struct = dyn_cast<StructType>(Ty)) {
+    Value *Result = PoisonValue::get(Ty);
+    for (unsigned Field = 0; Field != Struct->getNumElements(); ++Field) {
+      Value *FieldX = B.CreateExtractValue(X, Field);
+      Value *FieldY = B.CreateExtractValue(Y, Field);
+      Result = B.CreateInsertValue(Result, createFlatSelect(B, Cond, FieldX, FieldY), Field);
+    }
+    return Result;
+  }
+  Value *Result = B.CreateSelect(Cond, X, Y);
+  if (auto *Select = dyn_cast<SelectInst>(Result))
+    setHint(*Select, Hint::Unpredictable);
+  return Result;
+}
+
+void muxopt::pinSelects(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    // By now this hint would tell the back end the opposite of what it means.
+    if (getHint(I) == Hint::Predictable)
+      setHint(I, Hint::None);
+    if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) && !hasBranchWeightMD(I) &&
+        getHint(I) == Hint::None)
+      setHint(I, Hint::Unpredictable);
+
+    auto *Select = dyn_cast<SelectInst>(&I);
+    if (!Select || Select->getCondition()->getType()->isVectorTy())
+      continue;
+    if (Select->getType()->isIntOrPtrTy() || hasNativeForm(*Select)) {
+      if (getHint(I) == Hint::None)
+        setHint(I, Hint::Unpredictable);
+      continue;
+    }
+    IRBuilder<> B(Select);
+    Select->replaceAllUsesWith(createFlatSelect(
+        B, Select->getCondition(), Select->getTrueValue(), Select->getFalseValue()));
+    Select->eraseFromParent();
+  }
+}

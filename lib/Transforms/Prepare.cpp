@@ -1,0 +1,162 @@
+//===- Prepare.cpp - Passes that run before the decision ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Transforms/Prepare.h"
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Analysis/Masks.h"
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/Policy/Judge.h"
+#include "muxopt/Transforms/Hints.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace muxopt;
+
+/// Applies one entry of llvm.global.annotations, if it is a MUX_POLICY.
+static bool applyAnnotation(const Constant &Entry) {
+  auto *F = dyn_cast<Function>(Entry.getOperand(0));
+  StringRef Text;
+  if (!F || !getConstantStringInfo(Entry.getOperand(1), Text) ||
+      !Text.consume_front("muxopt.policy="))
+    return false;
+  if (Expected<Policy> P = parsePolicy(Text))
+    F->addFnAttr(PolicyAttr, Text);
+  else
+    F->getContext().emitError("MUX_POLICY on '" + F->getName() +
+                              "': " + toString(P.takeError()));
+  return true;
+}
+
+void muxopt::readPolicyAnnotations(Module &M) {
+  GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
+  auto *Entries = List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
+  if (!Entries)
+    return;
+  SmallVector<Constant *> Others;
+  for (Value *Entry : Entries->operand_values())
+    if (!applyAnnotation(*cast<Constant>(Entry)))
+      Others.push_back(cast<Constant>(Entry));
+  // The list would keep static functions alive.
+  if (Others.empty())
+    List->eraseFromParent();
+  else
+    List->replaceInitializer(ConstantArray::get(
+        ArrayType::get(Others.front()->getType(), Others.size()), Others));
+}
+
+/// Makes a function's own policy hold wherever it is called from.
+static void carryPolicy(Function &F, const Options &Opts) {
+  Policy Own = Opts.getPolicy(F);
+  if (Own == Opts.Default || !F.hasFnAttribute(PolicyAttr))
+    return;
+  if (Own != Policy::Branchless) {
+    if (!F.hasFnAttribute(Attribute::AlwaysInline))
+      F.addFnAttr(Attribute::NoInline);
+    return;
+  }
+  for (Instruction &I : instructions(F))
+    if ((isa<SelectInst>(I) || (isa<BranchInst, SwitchInst>(I) && I.getNumSuccessors() > 1)) &&
+        getHint(I) == Hint::None)
+      setHint(I, Hint::Unpredictable);
+}
+
+void muxopt::wrapHints(Module &M, const Options &Opts) {
+  for (Function &F : M) {
+    if (Opts.getPolicy(F) != Policy::Off)
+      wrapHints(F);
+    carryPolicy(F, Opts);
+  }
+}
+
+/// A pointer that is bound to a reference on entry, as in Verilator's
+/// `std::ref(*vlSelf).get()`, points to a whole object.
+static void recordReadableArguments(Function &F) {
+  for (Instruction &I : F.getEntryBlock()) {
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      for (const Use &U : Call->args()) {
+        const auto *Arg = dyn_cast<Argument>(U.get());
+        uint64_t Bytes = Call->getParamDereferenceableBytes(U.getOperandNo());
+        if (Arg && Bytes > getReadableBytes(*Arg))
+          F.addParamAttr(Arg->getArgNo(), Attribute::get(F.getContext(), ReadableAttr, utostr(Bytes)));
+      }
+    if (mayFreeOrSynchronize(I) || !isGuaranteedToTransferExecutionToSuccessor(&I))
+      return;
+  }
+}
+
+/// Whether \p Cond is C's `(a < b) | (c < d)`, which computes in `int`.
+static bool isJoinedTest(const Value *Cond) {
+  match(Cond, m_Not(m_Value(Cond)));
+  const Value *Bit = nullptr;
+  return match(Cond, m_ICmp(m_c_BitwiseLogic(m_ZExt(m_Value(Bit)), m_Value()), m_Zero())) &&
+         Bit->getType()->isIntegerTy(1);
+}
+
+void muxopt::recordSourceFacts(Module &M, const Options &Opts) {
+  recordMasks(M);
+  for (Function &F : M) {
+    if (Opts.getPolicy(F) == Policy::Off)
+      continue;
+    recordReadableArguments(F);
+    for (BasicBlock &BB : F)
+      if (auto *Br = dyn_cast<BranchInst>(BB.getTerminator());
+          Br && Br->isConditional() && isJoinedTest(Br->getCondition()))
+        Br->setMetadata(JoinedMD, MDNode::get(M.getContext(), {}));
+  }
+}
+
+static constexpr StringLiteral FeaturesAttr = "target-features";
+static constexpr StringLiteral HiddenFeaturesAttr = "muxopt-target-features";
+
+void muxopt::hideConditionalFaulting(Function &F, const Options &Opts,
+                                     FunctionAnalysisManager &FAM) {
+  StringRef Features = F.getFnAttribute(FeaturesAttr).getValueAsString();
+  Policy P = Opts.getPolicy(F);
+  if (!is_contained(split(Features, ','), "+cf") || P == Policy::Off ||
+      (P == Policy::Hinted && !hasMarkers(F) && !hasHints(F)))
+    return;
+  F.addFnAttr(HiddenFeaturesAttr, Features);
+  F.addFnAttr(FeaturesAttr, (Features + ",-cf").str());
+  // Invalidation never drops the target's cost information.
+  FAM.clear(F, F.getName());
+}
+
+void muxopt::showConditionalFaulting(Function &F, FunctionAnalysisManager &FAM) {
+  Attribute Hidden = F.getFnAttribute(HiddenFeaturesAttr);
+  if (!Hidden.isValid())
+    return;
+  F.addFnAttr(FeaturesAttr, Hidden.getValueAsString());
+  F.removeFnAttr(HiddenFeaturesAttr);
+  FAM.clear(F, F.getName());
+}
+
+static bool usesReferences(const Function &F) {
+  return any_of(F.args(), [](const Argument &A) {
+           return A.getType()->isPointerTy() && getReadableBytes(A);
+         }) ||
+         any_of(instructions(F), [](const Instruction &I) {
+           if (const auto *Call = dyn_cast<CallBase>(&I))
+             return Call->getRetDereferenceableBytes() > 0;
+           return isa<LoadInst>(I) && isMarkedStale(I);
+         });
+}
+
+PreservedAnalyses MarkStaleLoadsPass::run(Function &F,
+                                          FunctionAnalysisManager &FAM) const {
+  if (Opts.getPolicy(F) != Policy::Off && usesReferences(F)) {
+    ReadableInfo Readable(F, FAM.getResult<DominatorTreeAnalysis>(F));
+    for (Instruction &I : instructions(F))
+      if (isa<LoadInst>(I))
+        setMarkedStale(I, Readable.isStale(I));
+  }
+  return PreservedAnalyses::all();
+}

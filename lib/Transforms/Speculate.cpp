@@ -1,0 +1,189 @@
+//===- Speculate.cpp - Running an arm unconditionally ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// An arm that is not taken computes arbitrary values, poison included. Each
+/// instruction that could turn such a value into a fault or an effect is
+/// guarded by the condition of its whole path, which is never poison: inner
+/// conditions join it through selects.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Transforms/Speculate.h"
+#include "muxopt/Analysis/Readable.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+void Speculator::addArms(const BranchMux &Mux) {
+  for (const BranchMux::Arm &Shape : Mux.Arms) {
+    for (const BasicBlock *BB : Shape.Spine)
+      ArmOf[BB] = Arms.size();
+    if (!Shape.Spine.empty())
+      Arms.push_back({&Mux, &Shape});
+  }
+}
+
+void Speculator::strip(Instruction &I) {
+  I.dropDbgRecords();
+  if (isa<AssumeInst, PseudoProbeInst>(I)) {
+    I.eraseFromParent();
+    return;
+  }
+  if (I.isTerminator())
+    return;
+  if (isa<LoadInst, StoreInst, MemIntrinsic>(I) ||
+      (I.isIntDivRem() && !isSafeToSpeculativelyExecuteWithVariableReplaced(&I))) {
+    // A proof that lies in a flattened arm no longer surely happens.
+    const BasicBlock *Proof = Readable.getProof(I);
+    HazardOf[&I] = Hazards.size();
+    Hazards.push_back({&I, I.getParent(), Proof && !ArmOf.contains(Proof)});
+  }
+  I.dropUBImplyingAttrsAndMetadata();
+  I.dropPoisonGeneratingAnnotations();
+}
+
+void Speculator::strip() {
+  for (const Arm &A : Arms)
+    for (BasicBlock *BB : A.Shape->Spine)
+      for (Instruction &I : make_early_inc_range(*BB))
+        strip(I);
+}
+
+/// The first load of an arm that needs a guard, if it could run in the head.
+LoadInst *Speculator::findLoadToShare(const BranchMux::Arm &Shape) const {
+  if (Shape.Spine.empty())
+    return nullptr;
+  BasicBlock *BB = Shape.Spine.front();
+  auto IsOutside = [&](const Value *V) {
+    return !isa<Instruction>(V) || cast<Instruction>(V)->getParent() != BB;
+  };
+  for (Instruction &I : *BB) {
+    if (I.mayWriteToMemory())
+      return nullptr;
+    auto *Load = dyn_cast<LoadInst>(&I);
+    if (!Load || Hazards[HazardOf.at(Load)].Proved)
+      continue;
+    Value *Ptr = Load->getPointerOperand();
+    auto *GEP = dyn_cast<GetElementPtrInst>(Ptr);
+    bool Movable = IsOutside(Ptr) || (GEP && all_of(GEP->operand_values(), IsOutside));
+    return Movable && !Memory.hasConditionalForm(*Load) ? Load : nullptr;
+  }
+  return nullptr;
+}
+
+/// Turns `c ? *p : *q` into `*(c ? p : q)`, which needs no scratch slot.
+void Speculator::shareLoads(const BranchMux &Mux, Guard First,
+                            Instruction &Term) {
+  LoadInst *X = findLoadToShare(Mux.Arms[0]), *Y = findLoadToShare(Mux.Arms[1]);
+  if (!X || !Y || X->getType() != Y->getType())
+    return;
+  for (LoadInst *Load : {X, Y})
+    if (auto *GEP = dyn_cast<GetElementPtrInst>(Load->getPointerOperand());
+        GEP && GEP->getParent() == Load->getParent())
+      GEP->moveBefore(Term.getIterator());
+  IRBuilder<> B(&Term);
+  X->setOperand(0, First.select(B, X->getPointerOperand(), Y->getPointerOperand()));
+  X->setAlignment(std::min(X->getAlign(), Y->getAlign()));
+  X->dropUnknownNonDebugMetadata();
+  X->moveBefore(Term.getIterator());
+  Hazards[HazardOf.at(X)].Home = Mux.Head;
+  Y->replaceAllUsesWith(X);
+  Y->eraseFromParent();
+}
+
+void Speculator::setConditions(const BranchMux &Mux, ArrayRef<Guard> Conds,
+                               Instruction &Term) {
+  for (auto [Shape, Cond] : zip_equal(Mux.Arms, Conds))
+    if (!Shape.Spine.empty()) {
+      Arm &A = Arms[ArmOf.at(Shape.Successor)];
+      A.Cond = Cond.Cond;
+      A.Negated = Cond.Negated;
+    }
+  if (Mux.Arms.size() == 2)
+    shareLoads(Mux, Conds.front(), Term);
+  // A merged store runs whenever the head does, at an address not yet proved.
+  for (auto Pair : Mux.Pairs) {
+    Hazard &H = Hazards[HazardOf.at(Pair.first)];
+    H.Home = Mux.Head;
+    H.Proved = false;
+  }
+}
+
+Guard Speculator::getPath(const BasicBlock *BB) {
+  SmallVector<Arm *> Missing;
+  Guard Path;
+  for (auto It = ArmOf.find(BB); It != ArmOf.end() && !Path;) {
+    Arm &A = Arms[It->second];
+    Path = {A.Path, A.PathNegated};
+    if (!Path)
+      Missing.push_back(&A);
+    It = ArmOf.find(A.Mux->Head);
+  }
+  for (Arm *A : reverse(Missing)) {
+    BasicBlock *Entry = A->Shape->Successor;
+    IRBuilder<> B(Entry, Entry->getFirstInsertionPt());
+    Path = Path.within(B, {A->Cond, A->Negated});
+    A->Path = Path.Cond;
+    A->PathNegated = Path.Negated;
+  }
+  return Path;
+}
+
+/// A cfcmov can do the work of the select that takes its result.
+void Speculator::guardLoad(LoadInst &Load, Guard G) {
+  auto *Select = Load.hasOneUse() ? dyn_cast<SelectInst>(Load.user_back()) : nullptr;
+  Value *Else = nullptr;
+  if (Select && Memory.hasConditionalForm(Load) && Select->getCondition() == G.Cond &&
+      Select->getOperand(G.Negated ? 2 : 1) == &Load) {
+    Else = Select->getOperand(G.Negated ? 1 : 2);
+    // The tree is from before the rewrite, but what dominated then still does.
+    if (const auto *Def = dyn_cast<Instruction>(Else);
+        Def && !(DT.getNode(Def->getParent()) && DT.getNode(Load.getParent()) &&
+                 DT.properlyDominates(Def->getParent(), Load.getParent())))
+      Else = nullptr;
+  }
+  Value *Result = Memory.apply(Load, G, Else);
+  if (Else) {
+    Select->replaceAllUsesWith(Result);
+    Select->eraseFromParent();
+  }
+}
+
+void Speculator::guard() {
+  for (const Hazard &H : Hazards) {
+    auto *I = cast_or_null<Instruction>(static_cast<Value *>(H.Inst));
+    if (!I || !ArmOf.contains(H.Home))
+      continue;
+    // The bytes are there, but the alignment may hold only in the arm.
+    if (H.Proved)
+      setLoadStoreAlignment(
+          I, std::min(getLoadStoreAlignment(I),
+                      getKnownAlignment(getLoadStorePointerOperand(I),
+                                        I->getDataLayout())));
+    auto *Load = dyn_cast<LoadInst>(I);
+    if (Load && H.Proved)
+      continue;
+
+    Guard G = getPath(H.Home);
+    IRBuilder<> B(I);
+    if (Load) {
+      guardLoad(*Load, G);
+    } else if (I->isIntDivRem()) {
+      I->setOperand(1, G.select(B, I->getOperand(1), ConstantInt::get(I->getType(), 1)));
+    } else if (H.Proved) {
+      Value *Old = B.CreateAlignedLoad(getLoadStoreType(I), I->getOperand(1),
+                                       getLoadStoreAlignment(I));
+      I->setOperand(0, G.select(B, I->getOperand(0), Old));
+    } else {
+      Memory.apply(*I, G);
+    }
+  }
+}
