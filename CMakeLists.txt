@@ -11,3 +11,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/AddMuxOpt.cmake)
 
 add_subdirectory(lib)
+add_subdirectory(tools)
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench)
+endif()

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Policy/Priors.h"
+#include "muxopt/Analysis/Recurrence.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -69,12 +70,11 @@ static bool isCount(const Value *V, const Loop &L) {
   });
 }
 
-/// The pairs of values that \p Site chooses between, the true one first.
-static SmallVector<std::pair<const Value *, const Value *>>
-getChoices(const Instruction &Site) {
+/// What \p Site chooses between, if it is a select or heads a triangle.
+static SmallVector<Merge> getMerges(const Instruction &Site) {
   if (const auto *Select = dyn_cast<SelectInst>(&Site))
-    return {{Select->getTrueValue(), Select->getFalseValue()}};
-  SmallVector<std::pair<const Value *, const Value *>> Choices;
+    return {{Select, Select->getTrueValue(), Select->getFalseValue()}};
+  SmallVector<Merge> Merges;
   const BasicBlock *Head = Site.getParent();
   for (unsigned Side : {0, 1}) {
     const BasicBlock *Arm = Site.getSuccessor(Side);
@@ -82,28 +82,39 @@ getChoices(const Instruction &Site) {
     if (Arm->getSingleSuccessor() != Join || Join->hasNPredecessorsOrMore(8))
       continue;
     for (const PHINode &Phi : Join->phis())
-      Choices.emplace_back(Phi.getIncomingValueForBlock(Side ? Head : Arm),
-                           Phi.getIncomingValueForBlock(Side ? Arm : Head));
+      Merges.push_back({&Phi, Phi.getIncomingValueForBlock(Side ? Head : Arm),
+                        Phi.getIncomingValueForBlock(Side ? Arm : Head)});
   }
-  return Choices;
+  return Merges;
+}
+
+/// Whether \p V depends on what \p Result was in the round before.
+static bool isSteeredBy(const Value *V, const Value *Result, const Loop &L) {
+  return dependsOn(V, [&](const Value *X) {
+    const auto *Phi = dyn_cast<PHINode>(X);
+    return Phi && Phi->getParent() == L.getHeader() &&
+           any_of(Phi->incoming_values(),
+                  [&](const Value *In) { return dependsOn(In, Result); });
+  });
 }
 
 /// For `best = x < best ? x : best` and the like, whether the true side is the
-/// one that keeps the old value.
+/// one that keeps the old value. In a search, the choice also steers `x`.
 static std::optional<bool>
 matchRunningExtremum(const Instruction &Site, const CmpInst &Cmp, const Loop &L) {
-  auto IsRecord = [&](const Value *Old, const Value *New) {
+  auto IsRecord = [&](const Merge &M, const Value *Old, const Value *New) {
     if (!isa<PHINode, SelectInst>(Old) || L.isLoopInvariant(Old) ||
         dependsOn(New, Old))
       return false;
-    bool Left = dependsOn(Cmp.getOperand(0), Old);
-    return Left != dependsOn(Cmp.getOperand(1), Old) &&
-           !L.isLoopInvariant(Cmp.getOperand(Left));
+    bool OldIsLeft = dependsOn(Cmp.getOperand(0), Old);
+    const Value *Candidate = Cmp.getOperand(OldIsLeft);
+    return OldIsLeft != dependsOn(Cmp.getOperand(1), Old) &&
+           !L.isLoopInvariant(Candidate) && !isSteeredBy(Candidate, M.Result, L);
   };
-  for (auto [IfTrue, IfFalse] : getChoices(Site)) {
-    if (IsRecord(IfTrue, IfFalse))
+  for (const Merge &M : getMerges(Site)) {
+    if (IsRecord(M, M.IfTrue, M.IfFalse))
       return true;
-    if (IsRecord(IfFalse, IfTrue))
+    if (IsRecord(M, M.IfFalse, M.IfTrue))
       return false;
   }
   return std::nullopt;

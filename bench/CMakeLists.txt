@@ -1,0 +1,5 @@
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(kernel-driver kernels/Driver.cpp kernels/Inputs.cpp)
+  target_link_libraries(kernel-driver PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,1 @@
+"""Benchmarks and whole-program checks for developing MuxOpt."""

@@ -1,0 +1,28 @@
+"""Runs a benchmark. docs/benchmarks.md gives the methods."""
+
+import argparse
+import sys
+
+from . import bench_kernels, bench_programs
+from .common import Failure
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("suite", choices=["kernels", "programs"])
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
+    parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
+    parser.add_argument("--trained", action="store_true", help="compare with profiles")
+    parser.add_argument("--layouts", type=int, default=4, help="links of each program")
+    args = parser.parse_args()
+    try:
+        if args.suite == "kernels":
+            bench_kernels.main(args.rounds, args.only, args.trained)
+        else:
+            bench_programs.main(args.rounds, args.only, args.trained, args.layouts)
+    except Failure as failure:
+        sys.exit(f"tools/bench: {failure}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""Checks that generated programs compute what they do at -O0."""
+
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from . import apx, generator
+from .common import CLANGXX, PLUGIN, ROOT, Failure, folder, parallel, run
+
+FUZZ = ROOT / "test" / "fuzz"
+BATCH = 50
+LEVELS = ["-O2", "-O3", "-Os"]
+STRESS_MODES = ["flatten", "branch", "random"]
+CF = "-mapx-features=cf"
+# Debian's LLVM has no assertions, so the verifiers stand in for them.
+VERIFY = ["-fverify-intermediate-code", "-mllvm", "-verify-machineinstrs"]
+
+
+@dataclass(frozen=True)
+class Setting:
+    level: str
+    options: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+    def get_flags(self, seed: int, plugin: Path = PLUGIN) -> list[str]:
+        options = [f"-mllvm=-muxopt-{o}" for o in (*self.options, f"seed={seed}")]
+        return [self.level, f"-fpass-plugin={plugin}", *options, *self.flags, *VERIFY]
+
+
+def stressed(mode: str, level: str, *flags: str) -> Setting:
+    return Setting(level, (f"stress={mode}", "skip-masked"), flags)
+
+
+STRESSED = [stressed(mode, level) for mode in STRESS_MODES for level in LEVELS]
+SETTINGS = [*STRESSED, Setting("-O2"), stressed("flatten", "-O2", CF)]
+
+
+@cache
+def harness() -> Path:
+    target = folder("fuzz") / "harness.o"
+    run([*_compiler(), "-O1", "-c", FUZZ / "Harness.cpp", "-o", target])
+    return target
+
+
+def _compiler() -> list[str]:
+    # The harness lets records and arrays overlap.
+    return [CLANGXX, "-w", "-fno-strict-aliasing", f"-I{FUZZ}", f"-I{ROOT}/include"]
+
+
+def execute(source: Path, flags: list[str], env: dict[str, str] | None = None) -> list[str]:
+    """Builds the programs in a source file, and returns a line for each."""
+    program = source.with_suffix("")
+    inputs = [*flags, source]
+    if CF in flags:
+        assembly, count = apx.expand(run([*_compiler(), *inputs, "-S", "-o-"]))
+        if not count:
+            raise Failure(f"{source} has no cfcmov to test")
+        inputs = [source.with_suffix(".s")]
+        source.with_suffix(".s").write_text(assembly)
+    run([*_compiler(), *inputs, harness(), "-o", program])
+    return run([program], env=env, timeout=60).split()
+
+
+def check_batch(seeds: range, settings: list[Setting], plugin: Path = PLUGIN) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        source = Path(home, "programs.cpp")
+        source.write_text(generator.generate(seeds))
+        expected = execute(source, ["-O0"])
+        if "fault" in expected:
+            raise Failure(f"program {seeds[expected.index('fault')]} is not well defined")
+        for setting in settings:
+            flags = setting.get_flags(seeds.start, plugin)
+            try:
+                compare(seeds, expected, execute(source, flags))
+            except Failure as failure:
+                raise Failure(f"programs from {seeds.start}, {' '.join(flags)}: {failure}") from None
+
+
+def compare(seeds: range, expected: list[str], actual: list[str]) -> None:
+    wrong = [
+        f"{seed} gives {got}"
+        for seed, want, got in zip(seeds, expected, actual, strict=True)
+        if got != want
+    ]
+    if wrong:
+        raise Failure("program " + ", ".join(wrong))
+
+
+def batches(first: int, count: int) -> list[range]:
+    end = first + count
+    return [range(n, min(n + BATCH, end)) for n in range(first, end, BATCH)]
+
+
+def check(first: int, count: int) -> str:
+    harness()
+    parallel(lambda seeds: check_batch(seeds, SETTINGS), batches(first, count))
+    return f"{count} programs agree with -O0 in {len(SETTINGS)} settings"

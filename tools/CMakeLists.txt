@@ -1,0 +1,16 @@
+add_library(MuxOptLauncher OBJECT launcher/Arguments.cpp)
+target_link_libraries(MuxOptLauncher PUBLIC MuxOptDriver)
+
+function(add_launcher name clang)
+  add_executable(${name} launcher/Launcher.cpp)
+  target_compile_definitions(${name} PRIVATE
+    MUXOPT_TOOL="${name}" MUXOPT_CLANG="${clang}")
+  # A launcher runs for every file. Loading all of libLLVM would add 10 ms.
+  target_link_libraries(${name} PRIVATE MuxOptLauncher MuxOptDriver
+    ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${LLVM_LIBRARY_DIR}/libLLVMDemangle.a)
+  target_link_options(${name} PRIVATE LINKER:--gc-sections)
+  add_dependencies(${name} MuxOptPlugin)
+endfunction()
+
+add_launcher(muxopt-cc clang)
+add_launcher(muxopt-c++ clang++)
