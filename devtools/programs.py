@@ -1,5 +1,6 @@
 """Real programs from Debian's sources: how to build them and what to run."""
 
+import shlex
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,14 +47,10 @@ def _xz() -> tuple[list[Path], list[str]]:
         made = home / "CMakeFiles" / f"{target}.dir"
         words = (made / "DependInfo.cmake").read_text().split('"')
         sources |= {Path(word) for word in words if word.endswith(".c")}
-        words = (made / "flags.make").read_text().replace('\\"', '"').splitlines()
-        flags |= {
-            flag.strip()
-            for line in words
-            if line.startswith(("C_DEFINES", "C_INCLUDES"))
-            for flag in line.partition("=")[2].replace(" -", "\n-").splitlines()
-        }
-    return sorted(sources), sorted(flags - {""})
+        for line in (made / "flags.make").read_text().splitlines():
+            if line.startswith(("C_DEFINES", "C_INCLUDES")):
+                flags.update(shlex.split(line.partition("=")[2]))
+    return sorted(sources), sorted(flags)
 
 
 def _sqlite() -> tuple[list[Path], list[str]]:
@@ -101,10 +98,13 @@ PROGRAMS = {
 
 
 def corpus(training: bool) -> Path:
-    """SQLite's manual to time on, and its sources and tests to train on."""
+    """SQLite's sources and tests to train on, and LLVM's headers to time on."""
     path = folder("programs") / ("training.txt" if training else "timing.txt")
     if not path.exists():
-        patterns = ["src/*.c", "test/*.test"] if training else ["www/**/*.in", "ext/**/*.c"]
-        files = _glob(debian.source("sqlite3"), *patterns)
+        if training:
+            files = _glob(debian.source("sqlite3"), "src/*.c", "test/*.test")
+        else:
+            headers = run(["llvm-config-22", "--includedir"]).strip()
+            files = _glob(Path(headers), "llvm/**/*.h")
         path.write_bytes(b"".join(map(Path.read_bytes, files))[:CORPUS_BYTES])
     return path

@@ -62,7 +62,7 @@ bool muxopt::mayPreferBranch(const Evidence &E) {
 }
 
 Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
-                        const Machine &Target) {
+                        const Machine &Target, Form Current) {
   const double Width = Costs.Sprawling ? SprawlingWidth : Target.Width;
   const double Work = Costs.TrueWork + Costs.FalseWork;
   const double Needed =
@@ -83,7 +83,7 @@ Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
   };
 
   if (E.isStatedUnpredictable())
-    return Work <= MaxHintedWork
+    return Work <= MaxHintedWork || Current == Form::Flat
                ? Choose(Form::Flat, "a jump would often be missed")
                : Choose(Form::Branch, "its arms hold too much work");
   if (E.isStatedPredictable() ||
@@ -92,18 +92,22 @@ Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
     return Choose(Form::Branch, "a jump would hardly ever be missed");
 
   // On weak evidence, take the form that loses least if the guess is wrong.
-  if (E.isWeak()) {
+  if (E.isWeak() && Current == Form::Branch) {
     if (Costs.RedirectsStore)
       return Choose(Form::Branch, "a store is not redirected on a guess");
     if (Work > MaxGuessedWork)
       return Choose(Form::Branch, "its arms hold too much work for a guess");
+    // The first test of `a && b` is usually a check that nearly always passes,
+    // and merging makes the jump wait for both.
+    if (Costs.KeepsJump && (Costs.GuardWork > 0 || !Costs.InTightLoop))
+      return Choose(Form::Branch, "tests are not merged on a guess");
+  }
     bool Small = !Costs.KeepsJump && Work + Costs.MergeWork <= SmallWork &&
                  Costs.ChainCycles < NegligibleChain && Costs.NestedCycles < 1;
     if (Small && E.Source == Evidence::Shape && !E.Firm && !Costs.Sprawling)
       return Choose(Form::Flat, "it is small and holds up no loop");
-  }
 
-  if (FlatCycles <= BranchCycles)
+  if (FlatCycles < BranchCycles || (FlatCycles == BranchCycles && !E.Firm))
     return Choose(Form::Flat, "a jump would cost more than the work it saves");
   return Choose(Form::Branch, Costs.ChainCycles >= NegligibleChain
                                   ? "a select would hold up the loop"

@@ -105,11 +105,20 @@ Evidence Judge::getEvidence(const Instruction &Site) const {
           Evidence::Weights, "has branch weights"};
 }
 
-MuxCosts Judge::getSetting(const BasicBlock &BB) const {
+const Recurrence *Judge::getRecurrence(const BasicBlock &BB) {
+  Loop *L = LI.getLoopFor(&BB);
+  if (!L)
+    return nullptr;
+  auto [It, IsNew] = Recurrences.try_emplace(L);
+  if (IsNew && Recurrence::canStudy(*L))
+    It->second = std::make_unique<Recurrence>(*L, LI, TTI);
+  return It->second.get();
+}
+
+MuxCosts Judge::getSetting(const BasicBlock &BB) {
   MuxCosts Costs;
-  Costs.InLoop = LI.getLoopFor(&BB);
-  Costs.Sprawling = IsHuge && !Costs.InLoop;
-  Costs.ForSize = F.hasOptSize();
+  Costs.InTightLoop = getRecurrence(BB);
+  Costs.Sprawling = IsHuge && !LI.getLoopFor(&BB);
   return Costs;
 }
 
@@ -122,14 +131,8 @@ double Judge::getMergeWork(Type *Ty) {
 
 double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
                              const Value *Cond, double Prob, bool GuardsLoad) {
-  Loop *L = LI.getLoopFor(&BB);
-  if (!L || Merges.empty())
-    return 0;
-  auto [It, IsNew] = Recurrences.try_emplace(L);
-  if (IsNew && Recurrence::canStudy(*L))
-    It->second = std::make_unique<Recurrence>(*L, LI, TTI);
-  const Recurrence *R = It->second.get();
-  if (!R)
+  const Recurrence *R = getRecurrence(BB);
+  if (!R || Merges.empty())
     return 0;
   double Flat = R->getFlatCycles(Merges, Cond, GuardsLoad ? LoadCycles : 0);
   double Branch = R->getBranchCycles(Merges, Prob);
@@ -156,7 +159,7 @@ StringRef Judge::getReasonToStayFlat(const Instruction &Select,
 }
 
 Decision Judge::decide(const MuxCosts &Costs, const Evidence &E, Form Current) {
-  Decision D = muxopt::decide(Costs, E, Target);
+  Decision D = muxopt::decide(Costs, E, Target, Current);
   auto Override = [&](Form Choice, StringRef Reason) {
     return Decision{Choice, Reason, D.BranchCycles, D.FlatCycles};
   };

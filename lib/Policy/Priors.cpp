@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Policy/Priors.h"
+#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Recurrence.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -30,25 +31,6 @@ static Evidence negateIf(bool Negate, Evidence E) {
   if (Negate)
     E.Prob = 1 - E.Prob;
   return E;
-}
-
-/// Whether \p Matches accepts \p V or a near operand of it. Does not look
-/// through phis, so it stays within one round of a loop.
-static bool dependsOn(const Value *V,
-                      function_ref<bool(const Value *)> Matches) {
-  constexpr unsigned MaxVisited = 24;
-  SmallVector<const Value *, MaxVisited> Queue{V};
-  for (size_t Next = 0; Next != Queue.size() && Next != MaxVisited; ++Next) {
-    if (Matches(Queue[Next]))
-      return true;
-    if (const auto *I = dyn_cast<Instruction>(Queue[Next]); I && !isa<PHINode>(I))
-      append_range(Queue, I->operand_values());
-  }
-  return false;
-}
-
-static bool dependsOn(const Value *V, const Value *On) {
-  return dependsOn(V, [&](const Value *X) { return X == On; });
 }
 
 /// Whether \p V is a loop's counter or a count derived from one: the predictor
@@ -120,6 +102,40 @@ matchRunningExtremum(const Instruction &Site, const CmpInst &Cmp, const Loop &L)
   return std::nullopt;
 }
 
+/// Whether \p Site guards a load whose address comes from what it compares, as
+/// in `i < size ? table[i] : 0`.
+static bool guardsIndex(const Instruction &Site, const CmpInst &Cmp) {
+  const auto *Br = dyn_cast<BranchInst>(&Site);
+  constexpr unsigned MaxScanned = 6;
+  return Br && any_of(Br->successors(), [&](const BasicBlock *Arm) {
+           unsigned Scanned = 0;
+           for (const Instruction &I : *Arm) {
+             if (!Arm->getSinglePredecessor() || ++Scanned > MaxScanned)
+               break;
+             if (isa<LoadInst>(I))
+               return any_of(Cmp.operand_values(), [&](const Value *V) {
+                 return !isa<Constant>(V) && dependsOn(I.getOperand(0), V);
+               });
+           }
+           return false;
+         });
+}
+
+/// For `p > end ? end : p` on a cursor in a loop, whether the true side is the
+/// limit.
+static std::optional<bool> matchClamp(const Instruction &Site, const CmpInst &Cmp, const Loop &L) {
+  const auto *Select = dyn_cast<SelectInst>(&Site);
+  if (!Select || !Select->getType()->isPointerTy())
+    return std::nullopt;
+  for (unsigned Side : {0, 1}) {
+    const Value *Limit = Select->getOperand(1 + Side), *Cursor = Select->getOperand(2 - Side);
+    if (is_contained(Cmp.operands(), Limit) && is_contained(Cmp.operands(), Cursor) &&
+        isa<GEPOperator>(Cursor) && (L.isLoopInvariant(Limit) || isa<LoadInst>(Limit)))
+      return Side == 0;
+  }
+  return std::nullopt;
+}
+
 static Evidence guessEquality(const CmpInst &Cmp, const Loop *L) {
   const Value *LHS = Cmp.getOperand(0), *RHS = Cmp.getOperand(1);
   bool IsUnequal = !Cmp.isTrueWhenEqual();
@@ -159,6 +175,10 @@ static Evidence guessCondition(const Value *Cond, const Instruction &Site,
     return guess(0.5, L ? 0.15 : 0.04, "tests a flag");
   if (Cmp->isEquality())
     return guessEquality(*Cmp, L);
+  if (std::optional<bool> Hits = L ? matchClamp(Site, *Cmp, *L) : std::nullopt)
+    return negateIf(!*Hits, guess(0.01, 0, "keeps a pointer in its buffer", true));
+  if (Cmp->getOperand(0)->getType()->isPointerTy() || guardsIndex(Site, *Cmp))
+    return guess(0.5, 0.02, "checks a bound", true);
   if (!L)
     return guess(0.5, isa<Constant>(Cmp->getOperand(1)) ? 0.05 : 0.15,
                  "compares two values");

@@ -17,6 +17,7 @@
 
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Marks.h"
+#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Policy/BranchPlan.h"
 #include "muxopt/Transforms/Guard.h"
@@ -73,6 +74,22 @@ static SmallVector<Guard, 2> getConditions(const BranchMux &Mux,
   return Conds;
 }
 
+/// Turns `G ? x + y : x` into `x + (G ? y : 0)`, so that a running total waits
+/// for one operation and not two. Returns null if \p Step is not of that form.
+static Value *selectStep(IRBuilderBase &B, Guard G, Value *Step, Value *Old) {
+  auto *Op = dyn_cast<BinaryOperator>(Step);
+  if (!Op || !Op->hasOneUse() || dependsOn(G.Cond, Old) ||
+      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or, Instruction::Xor}, Op->getOpcode()))
+    return nullptr;
+  unsigned Other = Op->getOperand(0) == Old;
+  if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
+    return nullptr;
+  Op->setOperand(Other, G.select(B, Op->getOperand(Other), Constant::getNullValue(Op->getType())));
+  Op->dropPoisonGeneratingFlags();
+  Op->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint());
+  return Op;
+}
+
 namespace {
 
 /// One mux being put in a row.
@@ -91,6 +108,7 @@ public:
 
   BasicBlock *build(const BranchPlan::Entry &Plan) {
     IsRequired = Plan.Test.Required;
+    InLoop = Plan.Costs.InTightLoop;
     for (auto [First, Second] : Mux.Pairs)
       mergeStores(*First, *Second);
     for (BasicBlock *Target : Mux.Targets)
@@ -132,11 +150,18 @@ private:
 
   void mergePhis(BasicBlock &Target) {
     for (PHINode &Phi : Target.phis()) {
-      Value *V = choose([&](unsigned Arm) -> Value * {
+      auto GetValue = [&](unsigned Arm) -> Value * {
         return is_contained(Mux.Arms[Arm].Targets, &Target)
                    ? Phi.getIncomingValueForBlock(Ends[Arm])
                    : nullptr;
-      });
+      };
+      Value *V = nullptr;
+      if (InLoop && Ends.size() == 2 && GetValue(0) && GetValue(1))
+        for (unsigned Arm : {0, 1})
+          if (!V)
+            V = selectStep(B, Conds[Arm], GetValue(Arm), GetValue(1 - Arm));
+      if (!V)
+        V = choose(GetValue);
       Phi.removeIncomingValueIf(
           [&](unsigned I) { return is_contained(Ends, Phi.getIncomingBlock(I)); },
           /*DeletePHIIfEmpty=*/false);
@@ -209,7 +234,7 @@ private:
   ArrayRef<BasicBlock *> Ends;
   BasicBlock *Tail;
   IRBuilder<> B;
-  bool IsRequired = false;
+  bool IsRequired = false, InLoop = false;
 };
 
 } // namespace

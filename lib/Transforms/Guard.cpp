@@ -6,8 +6,10 @@
 
 #include "muxopt/Transforms/Guard.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/BranchMuxes.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -54,7 +56,7 @@ bool MemoryGuard::hasConditionalForm(const Instruction &Access) const {
   return Ty && TTI.hasConditionalLoadStoreForType(Ty, isa<StoreInst>(Access));
 }
 
-Value *MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
+void MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
   IRBuilder<> B(&Access);
   Type *IntTy = getConditionalType(Access);
   auto *VecTy = FixedVectorType::get(IntTy, 1);
@@ -63,7 +65,7 @@ Value *MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
   };
   Value *Mask =
       B.CreateBitCast(G.get(B), FixedVectorType::get(B.getInt1Ty(), 1));
-  Value *Ptr = getLoadStorePointerOperand(&Access), *Result = nullptr;
+  Value *Ptr = getLoadStorePointerOperand(&Access);
   Align Alignment = getLoadStoreAlignment(&Access);
   if (auto *Store = dyn_cast<StoreInst>(&Access)) {
     B.CreateMaskedStore(ToVector(Store->getValueOperand()), Ptr, Alignment, Mask);
@@ -71,48 +73,61 @@ Value *MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
     Value *Loaded = B.CreateMaskedLoad(
         VecTy, Ptr, Alignment, Mask,
         Else ? ToVector(Else) : Constant::getNullValue(VecTy));
-    Result = B.CreateBitOrPointerCast(B.CreateBitCast(Loaded, IntTy),
-                                      Access.getType());
-    Access.replaceAllUsesWith(Result);
+    Access.replaceAllUsesWith(B.CreateBitOrPointerCast(B.CreateBitCast(Loaded, IntTy),
+                                      Access.getType()));
   }
   Access.eraseFromParent();
-  return Result;
 }
 
-void MemoryGuard::redirect(Use &Ptr, Guard G, AllocaInst *&Slot, uint64_t Size) {
+Value *MemoryGuard::getZeros() {
+  constexpr StringLiteral Name = "muxopt.zeros";
+  Module &M = *F.getParent();
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  auto *Ty = ArrayType::get(Type::getInt8Ty(M.getContext()), MaxGuardedBytes);
+  auto *Zeros = new GlobalVariable(M, Ty, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+                                   Constant::getNullValue(Ty), Name);
+  Zeros->setAlignment(MaxSlotAlign);
+  return Zeros;
+}
+
+AllocaInst *MemoryGuard::getScratch(uint64_t Size) {
   // An integer, because an array would make the stack protector step in.
   uint64_t Bytes = std::max<uint64_t>(PowerOf2Ceil(Size), 8);
   Type *Ty = IntegerType::get(F.getContext(), Bytes * 8);
-  if (!Slot)
-    Slot = new AllocaInst(Ty, /*AddrSpace=*/0, "mux.scratch",
+  if (!Scratch)
+    Scratch = new AllocaInst(Ty, /*AddrSpace=*/0, "mux.scratch",
                           F.getEntryBlock().begin());
-  if (Slot->getAllocatedType()->getIntegerBitWidth() <= Bytes * 8) {
-    Slot->setAllocatedType(Ty);
-    Slot->setAlignment(std::min(Align(Bytes), MaxSlotAlign));
+  if (Scratch->getAllocatedType()->getIntegerBitWidth() <= Bytes * 8) {
+    Scratch->setAllocatedType(Ty);
+    Scratch->setAlignment(std::min(Align(Bytes), MaxSlotAlign));
   }
-  IRBuilder<> B(cast<Instruction>(Ptr.getUser()));
-  Ptr.set(G.select(B, Ptr.get(), Slot));
+  return Scratch;
 }
 
-Value *MemoryGuard::apply(Instruction &Access, Guard G, Value *Else) {
-  if (hasConditionalForm(Access))
-    return makeConditional(Access, G, Else);
+void MemoryGuard::apply(Instruction &Access, Guard G, Value *Else) {
+  if (hasConditionalForm(Access)) {
+    makeConditional(Access, G, Else);
+    return;
+  }
 
-  // What was known of the value and of aliasing is not true of the slot.
+  // What was known of the value and of aliasing is not true of the stand-in.
   Access.dropUnknownNonDebugMetadata();
+  IRBuilder<> B(&Access);
+  auto Redirect = [&](Use &Ptr, Value *StandIn) {
+    Ptr.set(G.select(B, Ptr.get(), StandIn));
+  };
   if (auto *Mem = dyn_cast<MemIntrinsic>(&Access)) {
-    uint64_t Size = cast<ConstantInt>(Mem->getLength())->getZExtValue();
     Mem->setAttributes({});
     Mem->setTailCall(false);
-    redirect(Mem->getRawDestUse(), G, WriteSlot, Size);
+    Redirect(Mem->getRawDestUse(), getScratch(cast<ConstantInt>(Mem->getLength())->getZExtValue()));
     if (auto *Copy = dyn_cast<MemTransferInst>(Mem))
-      redirect(Copy->getRawSourceUse(), G, ReadSlot, Size);
-    return nullptr;
+      Redirect(Copy->getRawSourceUse(), getZeros());
+    return;
   }
   bool IsStore = isa<StoreInst>(Access);
-  AllocaInst *&Slot = IsStore ? WriteSlot : ReadSlot;
-  redirect(Access.getOperandUse(IsStore), G, Slot, Address::of(Access).Size);
-  setLoadStoreAlignment(
-      &Access, std::min(getLoadStoreAlignment(&Access), Slot->getAlign()));
-  return &Access;
+  Value *StandIn = IsStore ? getScratch(Address::of(Access).Size) : getZeros();
+  Redirect(Access.getOperandUse(IsStore), StandIn);
+  setLoadStoreAlignment(&Access, std::min(getLoadStoreAlignment(&Access),
+                                          StandIn->getPointerAlignment(F.getDataLayout())));
 }

@@ -63,6 +63,7 @@ public:
     guardStaleLoads();
     decideBranches();
     decideSelects();
+    protectWriteBacks(F, Memory);
     pinSelects(F);
     invalidate();
   }

@@ -17,9 +17,11 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace muxopt;
 
 void Speculator::addArms(const BranchMux &Mux) {
@@ -137,22 +139,37 @@ Guard Speculator::getPath(const BasicBlock *BB) {
   return Path;
 }
 
-/// A cfcmov can do the work of the select that takes its result.
+/// Whether \p I gives zero when its first operand is zero.
+static bool keepsZero(const Instruction &I) {
+  return isa<ZExtInst, SExtInst, TruncInst>(I) ||
+         match(&I, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Zero())) ||
+         ((I.isShift() || I.getOpcode() == Instruction::And) &&
+          isa<ConstantInt>(I.getOperand(1)));
+}
+
+/// A guarded load gives zero when its guard is false, and a cfcmov can give any
+/// value. Either may do the work of the select that takes the result.
 void Speculator::guardLoad(LoadInst &Load, Guard G) {
-  auto *Select = Load.hasOneUse() ? dyn_cast<SelectInst>(Load.user_back()) : nullptr;
-  Value *Else = nullptr;
-  if (Select && Memory.hasConditionalForm(Load) && Select->getCondition() == G.Cond &&
-      Select->getOperand(G.Negated ? 2 : 1) == &Load) {
-    Else = Select->getOperand(G.Negated ? 1 : 2);
-    // The tree is from before the rewrite, but what dominated then still does.
-    if (const auto *Def = dyn_cast<Instruction>(Else);
-        Def && !(DT.getNode(Def->getParent()) && DT.getNode(Load.getParent()) &&
-                 DT.properlyDominates(Def->getParent(), Load.getParent())))
-      Else = nullptr;
+  Instruction *Result = &Load;
+  while (Result->hasOneUse() && keepsZero(*Result->user_back()))
+    Result = Result->user_back();
+  auto *Select = Result->hasOneUse() ? dyn_cast<SelectInst>(Result->user_back()) : nullptr;
+  const unsigned Taken = G.Negated ? 2 : 1;
+  if (!Select || Select->getCondition() != G.Cond || Select->getOperand(Taken) != Result) {
+    Memory.apply(Load, G);
+    return;
   }
-  Value *Result = Memory.apply(Load, G, Else);
-  if (Else) {
-    Select->replaceAllUsesWith(Result);
+
+  Value *Else = Select->getOperand(3 - Taken);
+  // The tree is from before the rewrite, but what dominated then still does.
+  const auto *Def = dyn_cast<Instruction>(Else);
+  bool IsReady = !Def || (DT.getNode(Def->getParent()) && DT.getNode(Load.getParent()) &&
+                          DT.properlyDominates(Def->getParent(), Load.getParent()));
+  bool Merges = Result == &Load && IsReady && Memory.hasConditionalForm(Load);
+  bool IsZero = isa<Constant>(Else) && cast<Constant>(Else)->isNullValue();
+  Memory.apply(Load, G, Merges ? Else : nullptr);
+  if (Merges || IsZero) {
+    Select->replaceAllUsesWith(Select->getOperand(Taken));
     Select->eraseFromParent();
   }
 }

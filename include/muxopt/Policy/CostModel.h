@@ -60,12 +60,10 @@ struct MuxCosts {
   bool RedirectsStore = false;
   /// The flat form still ends in one jump, on a merged test.
   bool KeepsJump = false;
-  /// The mux is in a loop.
-  bool InLoop = false;
+  /// The mux is in a small innermost loop, whose chains are known.
+  bool InTightLoop = false;
   /// The mux is in straight-line code too large for the instruction caches.
   bool Sprawling = false;
-  /// The function is optimized for size.
-  bool ForSize = false;
 };
 
 struct Machine {
@@ -90,8 +88,9 @@ struct Decision {
 /// Cycles lost to one misprediction on \p Target.
 double getMissCycles(const Machine &Target);
 
+/// \p Current matters only to the limits on how much is staked on a guess.
 Decision decide(const MuxCosts &Costs, const Evidence &E,
-                const Machine &Target);
+                const Machine &Target, Form Current);
 
 /// Whether decide() could choose a branch for \p E, given the right costs.
 bool mayPreferBranch(const Evidence &E);

@@ -51,7 +51,7 @@ public:
   Evidence getEvidence(const llvm::Instruction &Site) const;
 
   /// Costs with only the surroundings of a mux in \p BB filled in.
-  MuxCosts getSetting(const llvm::BasicBlock &BB) const;
+  MuxCosts getSetting(const llvm::BasicBlock &BB);
 
   /// The work of choosing between two values of type \p Ty without a jump.
   static double getMergeWork(llvm::Type *Ty);
@@ -74,6 +74,8 @@ public:
                const Evidence &E) const;
 
 private:
+  const Recurrence *getRecurrence(const llvm::BasicBlock &BB);
+
   llvm::Function &F;
   const Options &Opts;
   const Policy Rule;

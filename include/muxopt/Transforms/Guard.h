@@ -44,20 +44,21 @@ public:
   bool hasConditionalForm(const llvm::Instruction &Access) const;
 
   /// Guards a load, a store or a small memory intrinsic, and may erase it.
-  /// Returns a load's result. If there is a conditional form and \p Else is
-  /// given, that is the result when \p G is false; otherwise it is arbitrary.
-  llvm::Value *apply(llvm::Instruction &Access, Guard G,
+  /// When \p G is false a load gives zero, or \p Else, which may be given only if
+  /// there is a conditional form.
+  void apply(llvm::Instruction &Access, Guard G,
                      llvm::Value *Else = nullptr);
 
 private:
-  llvm::Value *makeConditional(llvm::Instruction &Access, Guard G,
+  void makeConditional(llvm::Instruction &Access, Guard G,
                                llvm::Value *Else);
-  void redirect(llvm::Use &Ptr, Guard G, llvm::AllocaInst *&Slot, uint64_t Size);
+  /// Constant zeros. Loads from them never wait for a store.
+  llvm::Value *getZeros();
+  llvm::AllocaInst *getScratch(uint64_t Size);
 
   llvm::Function &F;
   const llvm::TargetTransformInfo &TTI;
-  /// Loads have a slot of their own, so that they never wait for a store.
-  llvm::AllocaInst *ReadSlot = nullptr, *WriteSlot = nullptr;
+  llvm::AllocaInst *Scratch = nullptr;
 };
 
 } // namespace muxopt

@@ -38,6 +38,9 @@ void flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
 /// Turns each mux of \p Plan into a branch, with its sides' work behind it.
 void makeBranches(const SelectPlan &Plan);
 
+/// Keeps instruction selection from making a wrong cfcmov of a store.
+void protectWriteBacks(llvm::Function &F, const MemoryGuard &Memory);
+
 /// Leaves each select of \p F in a form that the back end will not jump on.
 void pinSelects(llvm::Function &F);
 
