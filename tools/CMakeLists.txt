@@ -9,7 +9,7 @@ function(add_launcher name clang)
   target_link_libraries(${name} PRIVATE MuxOptLauncher MuxOptDriver
     ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${LLVM_LIBRARY_DIR}/libLLVMDemangle.a)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
-  add_dependencies(${name} MuxOptPlugin)
+  add_dependencies(${name} MuxOptPlugin MuxOptRuntime)
 endfunction()
 
 add_launcher(muxopt-cc clang)

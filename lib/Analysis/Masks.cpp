@@ -19,13 +19,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
 
-/// Function attribute: it computes a mask itself.
-static constexpr StringLiteral OwnAttr = "muxopt-masks";
-/// Function attribute: how many of its calls could bring in a mask. Each such
-/// call carries a name, so a missing name means that one was inlined.
-static constexpr StringLiteral CallCountAttr = "muxopt-mask-calls";
-static constexpr StringLiteral CallNameMD = "muxopt.mask.call";
-
 static constexpr unsigned MaxUseDepth = 4;
 
 /// Whether \p V reaches an `and` or `or` with something other than \p Source,
@@ -76,17 +69,56 @@ static bool isMask(const Instruction &I) {
   return false;
 }
 
+/// Whether \p I is a comparison's result that is added or subtracted, or leaves
+/// the function.
+static bool isCountedFlag(const Instruction &I) {
+  return isa<ZExtInst>(I) && I.getOperand(0)->getType()->isIntegerTy(1) &&
+         any_of(I.users(), IsaPred<BinaryOperator, CastInst, GetElementPtrInst, ReturnInst>);
+}
+
+namespace {
+/// One way of avoiding a branch, and where it is recorded.
+struct Idiom {
+  bool (*Matches)(const Instruction &);
+  /// Function attribute: it has the idiom itself.
+  StringLiteral OwnAttr;
+  /// Function attribute: how many of its calls could bring the idiom in. Each
+  /// such call carries a name, so a missing name means that one was inlined.
+  StringLiteral CallCountAttr, CallNameMD;
+};
+} // namespace
+
+static constexpr Idiom Masks{isMask, "muxopt-masks", "muxopt-mask-calls", "muxopt.mask.call"};
+static constexpr Idiom Flags{isCountedFlag, "muxopt-flags", "muxopt-flag-calls", "muxopt.flag.call"};
+
 static std::string getCallPrefix(const Function &F) {
   return utohexstr(xxh3_64bits(F.getName())) + ".";
 }
 
-void muxopt::recordMasks(Module &M) {
+static bool mayHold(const Function &F, const Idiom &Kind) {
+  if (F.hasFnAttribute(Kind.OwnAttr))
+    return true;
+  uint64_t Count = F.getFnAttributeAsParsedInteger(Kind.CallCountAttr);
+  if (!Count)
+    return false;
+  std::string Prefix = getCallPrefix(F);
+  StringSet<> Remaining;
+  for (const Instruction &I : instructions(F))
+    if (const MDNode *Node = isa<CallBase>(I) ? I.getMetadata(Kind.CallNameMD) : nullptr) {
+      StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
+      if (Name.starts_with(Prefix))
+        Remaining.insert(Name);
+    }
+  return Remaining.size() < Count;
+}
+
+static void record(Module &M, const Idiom &Kind) {
   SetVector<Function *> Sources;
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    if (mayHoldMasks(F) || any_of(instructions(F), isMask)) {
-      F.addFnAttr(OwnAttr);
+    if (mayHold(F, Kind) || any_of(instructions(F), Kind.Matches)) {
+      F.addFnAttr(Kind.OwnAttr);
       Sources.insert(&F);
     }
   }
@@ -95,7 +127,7 @@ void muxopt::recordMasks(Module &M) {
   auto NameCall = [&](CallBase &Call) {
     Function *Caller = Call.getFunction();
     MDString *Name = MDString::get(M.getContext(), getCallPrefix(*Caller) + utostr(Counts[Caller]++));
-    Call.setMetadata(CallNameMD, MDNode::get(M.getContext(), Name));
+    Call.setMetadata(Kind.CallNameMD, MDNode::get(M.getContext(), Name));
     Sources.insert(Caller);
   };
   bool NamedIndirectCalls = false;
@@ -114,22 +146,14 @@ void muxopt::recordMasks(Module &M) {
           NameCall(*Call);
   }
   for (auto [F, Count] : Counts)
-    F->addFnAttr(CallCountAttr, utostr(Count));
+    F->addFnAttr(Kind.CallCountAttr, utostr(Count));
 }
 
-bool muxopt::mayHoldMasks(const Function &F) {
-  if (F.hasFnAttribute(OwnAttr))
-    return true;
-  uint64_t Count = F.getFnAttributeAsParsedInteger(CallCountAttr);
-  if (!Count)
-    return false;
-  std::string Prefix = getCallPrefix(F);
-  StringSet<> Remaining;
-  for (const Instruction &I : instructions(F))
-    if (const MDNode *Node = isa<CallBase>(I) ? I.getMetadata(CallNameMD) : nullptr) {
-      StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
-      if (Name.starts_with(Prefix))
-        Remaining.insert(Name);
-    }
-  return Remaining.size() < Count;
+void muxopt::recordMasks(Module &M) {
+  record(M, Masks);
+  record(M, Flags);
 }
+
+bool muxopt::mayHoldMasks(const Function &F) { return mayHold(F, Masks); }
+
+bool muxopt::mayCountFlags(const Function &F) { return mayHold(F, Flags); }

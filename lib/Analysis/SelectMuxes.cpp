@@ -25,7 +25,7 @@ static constexpr unsigned MaxDepth = 32;
 
 SmallVector<SelectInst *> SelectMux::getSelects() const {
   SmallVector<SelectInst *> All(Members.begin(), Members.end());
-  for (const auto &Side : Held)
+  for (const auto &Side : {Held[0], Held[1], Fixed[0], Fixed[1]})
     append_range(All, Side);
   return All;
 }
@@ -110,24 +110,6 @@ unsigned SelectMuxes::getDeadline(const Use &U, unsigned Arm) const {
   return User.Deadline;
 }
 
-/// For `store (select c, x, (load p)), p` with no write to p in between, the
-/// side on which the store changes nothing.
-std::optional<unsigned> SelectMuxes::getHeldSide(unsigned StoreIndex) const {
-  const auto *Store = dyn_cast<StoreInst>(Slots[StoreIndex].Inst);
-  if (!Store || Limits[StoreIndex] == StoreIndex)
-    return std::nullopt;
-  const auto *Select = dyn_cast<SelectInst>(Store->getValueOperand());
-  if (!Select || !Select->hasOneUse() || !getIndex(Select))
-    return std::nullopt;
-  for (unsigned Side : {0, 1}) {
-    const auto *Load = dyn_cast<LoadInst>(Select->getOperand(Side + 1));
-    std::optional<unsigned> Index = getIndex(Load);
-    if (Index && Limits[*Index] == StoreIndex && isSameLocation(*Load, *Store))
-      return Side;
-  }
-  return std::nullopt;
-}
-
 /// The mux on \p Cond that the select or store at \p Index can wait for, or a
 /// new one anchored there.
 unsigned SelectMuxes::joinOrOpen(unsigned Index, Value *Cond) {
@@ -149,7 +131,7 @@ unsigned SelectMuxes::joinOrOpen(unsigned Index, Value *Cond) {
   S.Deadline = Slots.size();
   It->second = Muxes.size();
   unsigned Outer = S.Arm == Root ? Index : Muxes[getMux(S.Arm)].OuterAnchor;
-  Muxes.push_back({Cond, S.Arm, Index, Outer, getDepth(S.Arm) + 1, {}, {}});
+  Muxes.push_back({Cond, S.Arm, Index, Outer, getDepth(S.Arm) + 1, {}, {}, {}});
   return It->second;
 }
 
@@ -170,6 +152,29 @@ void SelectMuxes::place(unsigned Index) {
       S.Deadline = std::min(S.Deadline, getDeadline(U, S.Arm));
 }
 
+/// Moves a store of \p Select into one arm if the other can do without it,
+/// because the value there is already in memory or is a constant.
+void SelectMuxes::absorbStore(unsigned Index, SelectInst &Select) {
+  const Instruction &Store = *Slots[Index].Inst;
+  auto IsHeld = [&](const Value *V) {
+    std::optional<unsigned> Load = getIndex(dyn_cast<LoadInst>(V));
+    return Load && Limits[*Load] == Index && isSameLocation(*Slots[*Load].Inst, Store);
+  };
+  auto IsFixed = [&](const Value *V) {
+    return isa<Constant>(V) && !getIndex(Address::of(Store).Base);
+  };
+  for (bool Held : {true, false})
+    for (unsigned Side : {0, 1}) {
+      const Value *V = Select.getOperand(Side + 1);
+      if (Held ? !IsHeld(V) : !IsFixed(V))
+        continue;
+      unsigned Mux = joinOrOpen(Index, Select.getCondition());
+      (Held ? Muxes[Mux].Held : Muxes[Mux].Fixed)[Side].push_back(&Select);
+      Slots[Index].Arm = getArm(Mux, 1 - Side);
+      return;
+    }
+}
+
 void SelectMuxes::group(function_ref<bool(SelectInst &)> IsCandidate) {
   Muxes.clear();
   Open.clear();
@@ -179,14 +184,10 @@ void SelectMuxes::group(function_ref<bool(SelectInst &)> IsCandidate) {
   for (unsigned Index : reverse(seq<unsigned>(Slots.size()))) {
     place(Index);
     Slot &S = Slots[Index];
-    if (std::optional<unsigned> Side = getHeldSide(Index)) {
-      auto *Select = cast<SelectInst>(S.Inst->getOperand(0));
-      if (IsCandidate(*Select)) {
-        unsigned Mux = joinOrOpen(Index, Select->getCondition());
-        Muxes[Mux].Held[*Side].push_back(Select);
-        S.Arm = getArm(Mux, 1 - *Side);
-      }
-      continue;
+    if (isa<StoreInst>(S.Inst) && Limits[Index] != Index) {
+      auto *Stored = dyn_cast<SelectInst>(S.Inst->getOperand(0));
+      if (Stored && Stored->hasOneUse() && getIndex(Stored) && IsCandidate(*Stored))
+        absorbStore(Index, *Stored);
     }
     auto *Select = dyn_cast<SelectInst>(S.Inst);
     if (!Select || S.Arm == Dead)

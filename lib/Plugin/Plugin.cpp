@@ -76,6 +76,8 @@ static std::optional<Options> getOptions(OptimizationLevel Level) {
   Options Opts = Options::fromCommandLine();
   if (Level == OptimizationLevel::O0 || Opts.Default == Policy::Off)
     return std::nullopt;
+  static constexpr StringLiteral Names[] = {"-O1", "-O2", "-O3", "-Os", "-Oz"};
+  Opts.Level = Names[Level.getSizeLevel() ? 2 + Level.getSizeLevel() : Level.getSpeedupLevel() - 1];
   return Opts;
 }
 

@@ -223,6 +223,13 @@ void BranchPlan::plan(unsigned Index) {
   Sum.Regret = isFlat(Index) ? 0 : E.Verdict.getRegret(Form::Flat);
 }
 
+StringRef BranchPlan::getBlocker(const BasicBlock &BB) const {
+  if (J.endsLoop(BB))
+    return "it ends a loop";
+  StringRef Blocker = Muxes.getBlocker(&BB);
+  return Blocker.empty() ? "all its sides lead to one place" : Blocker;
+}
+
 void BranchPlan::explain(const Function &F) const {
   // The test that ends an arm lives on in the mux's merged test.
   SmallPtrSet<const BasicBlock *, 16> Merged;
@@ -244,11 +251,7 @@ void BranchPlan::explain(const Function &F) const {
     if (Kept != Here.end()) {
       J.explain(Term, Form::Branch, Entries[*Kept].Verdict, Entries[*Kept].Test);
     } else if (Here.empty() || Entries[Here.back()].Costs.KeepsJump) {
-      StringRef Blocker = Muxes.getBlocker(&BB);
-      if (J.endsLoop(BB))
-        Blocker = "it ends a loop";
-      if (!Blocker.empty())
-        J.explain(Term, Form::Branch, {Form::Branch, Blocker},
+        J.explain(Term, Form::Branch, {Form::Branch, getBlocker(BB)},
                   getTest(BB, Entries.size()));
     }
   }

@@ -7,6 +7,7 @@
 #include "muxopt/Policy/Judge.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/Masks.h"
+#include "muxopt/Policy/Measurements.h"
 #include "muxopt/Policy/Priors.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -38,7 +39,7 @@ static constexpr double WeightedRandomness = 0.5;
 static constexpr double PeakWidth = 6;
 static constexpr double LoadCycles = 5;
 
-static Machine getMachine(const Function &F) {
+static Machine findMachine(const Function &F) {
   static thread_local StringMap<Machine> Known;
   StringRef CPU = F.getFnAttribute("tune-cpu").getValueAsString();
   if (CPU.empty())
@@ -67,10 +68,10 @@ bool muxopt::hasHints(const Function &F) {
          });
 }
 
-Judge::Judge(Function &F, const Options &Opts, const LoopInfo &LI,
+Judge::Judge(Function &F, const Options &Opts, const Measurements &Measured, const LoopInfo &LI,
              const TargetTransformInfo &TTI, OptimizationRemarkEmitter &ORE)
-    : F(F), Opts(Opts), Rule(Opts.getPolicy(F)), LI(LI), TTI(TTI), ORE(ORE),
-      Target(getMachine(F)), ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
+    : F(F), Opts(Opts), Measured(Measured), Rule(Opts.getPolicy(F)), LI(LI), TTI(TTI), ORE(ORE),
+      Target(findMachine(F)), ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
       IsHuge(F.getInstructionCount() >= HugeFunction),
       Dice(Opts.Seed ^ xxh3_64bits(F.getName())) {}
 
@@ -92,6 +93,8 @@ Evidence Judge::getEvidence(const Instruction &Site) const {
   if (H != Hint::None)
     return {Prob, 0.5, Evidence::Stated, "is hinted unpredictable", false, H == Hint::Required};
 
+  if (std::optional<Evidence> E = Measured.getEvidence(Site))
+    return *E;
   if (Total == 0)
     return guessFromShape(Site, LI);
   const double Minority = 1 - (*max_element(Weights) / Total);
@@ -118,7 +121,7 @@ const Recurrence *Judge::getRecurrence(const BasicBlock &BB) {
 MuxCosts Judge::getSetting(const BasicBlock &BB) {
   MuxCosts Costs;
   Costs.InTightLoop = getRecurrence(BB);
-  Costs.Sprawling = IsHuge && !LI.getLoopFor(&BB);
+  Costs.Sprawling = Opts.SkipMasked ? !Costs.InTightLoop : IsHuge && !LI.getLoopFor(&BB);
   return Costs;
 }
 
@@ -153,7 +156,7 @@ StringRef Judge::getReasonToStayFlat(const Instruction &Select,
     return "a jump would often be missed";
   if (E.Source != Evidence::Profile && Select.getType()->isIntegerTy(1))
     return "it is logic on flags";
-  if (E.isWeak() && F.hasOptSize())
+  if (E.isWeak() && F.hasOptSize() && Measured.empty())
     return "the function is optimized for size";
   return "";
 }

@@ -54,6 +54,12 @@ static cl::opt<std::string, false, ChoiceParser<Policy, parsePolicy>>
     PolicyOpt("muxopt-policy", cl::init("auto"), cl::cat(Category),
               cl::desc("auto (default), hinted, branchless or off"));
 
+static cl::opt<bool> GenerateOpt("muxopt-profile-generate", cl::cat(Category),
+                                 cl::desc("Build for a training run"));
+
+static cl::opt<std::string> UseOpt("muxopt-profile-use", cl::value_desc("file"), cl::cat(Category),
+                                   cl::desc("Decide from the profile of a training run"));
+
 static cl::opt<bool>
     SkipMaskedOpt("muxopt-skip-masked", cl::cat(Category),
                   cl::desc("Allow jumps on conditions written as masks"));
@@ -69,6 +75,8 @@ Options Options::fromCommandLine() {
   Options Opts;
   Opts.Default = cantFail(parsePolicy(PolicyOpt));
   Opts.SkipMasked = SkipMaskedOpt;
+  Opts.Instrument = GenerateOpt;
+  Opts.ProfilePath = UseOpt;
   Opts.Mode = cantFail(parseStress(StressOpt));
   Opts.Seed = SeedOpt;
   return Opts;
@@ -83,11 +91,16 @@ Expected<Options> Options::fromPassParameters(StringRef Params) {
     } else if (Param.consume_front("stress=")) {
       if (Error E = parseStress(Param).moveInto(Opts.Mode))
         return E;
+    } else if (Param.consume_front("profile-use=")) {
+      Opts.ProfilePath = Param;
+    } else if (Param == "profile-generate") {
+      Opts.Instrument = true;
     } else if (Param == "skip-masked") {
       Opts.SkipMasked = true;
     } else if (!Param.empty()) {
       return createStringError("unknown parameter '" + Param +
-                               "'; valid ones are policy=NAME, skip-masked");
+                               "'; valid ones are policy=NAME, profile-generate, "
+"profile-use=FILE, skip-masked");
     }
   }
   return Opts;

@@ -43,6 +43,9 @@ std::vector<MuxCosts> muxopt::priceSelects(const SelectMuxes &Muxes,
     MuxCosts &C = Costs[Index];
     // The flat form loads each held value.
     C.MergeWork += static_cast<float>(Mux.Held[0].size() + Mux.Held[1].size());
+    // Both sides store each fixed one, so the store is no saving.
+    C.FalseWork -= static_cast<float>(Mux.Fixed[0].size());
+    C.TrueWork -= static_cast<float>(Mux.Fixed[1].size());
     SmallVector<Merge> Merges;
     for (const SelectInst *Select : Mux.Members)
       Merges.push_back(

@@ -14,6 +14,7 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Policy/SelectPlan.h"
 #include "muxopt/Transforms/Rewrites.h"
@@ -101,6 +102,13 @@ private:
     return BB;
   }
 
+  /// The store's own address may be computed in the other arm.
+  static void storeConstant(IRBuilderBase &B, StoreInst &Like, Value *Constant) {
+    Address A = Address::of(Like);
+    Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(), const_cast<Value *>(A.Base), A.Offset);
+    B.CreateAlignedStore(Constant, Ptr, Like.getAlign())->copyMetadata(Like, {LLVMContext::MD_tbaa, LLVMContext::MD_dbg});
+  }
+
   BasicBlock *emitMux(unsigned Index, BasicBlock *Head) {
     const SelectMux &Mux = Muxes.muxes()[Index];
     SelectInst *First = Mux.getSelects().front();
@@ -115,7 +123,7 @@ private:
 
     const double Prob = Plan.Tests[Index].Prob;
     auto IsEmpty = [&](unsigned Side) {
-      return Contents[SelectMuxes::getArm(Index, Side)].empty();
+      return Contents[SelectMuxes::getArm(Index, Side)].empty() && Mux.Fixed[Side].empty();
     };
     for (unsigned Side : {1, 0}) {
       // The phis need two predecessors. The rarer side gets the detour.
@@ -124,6 +132,8 @@ private:
       Starts[Side] = CreateBlock(Side ? "mux.false" : "mux.true", Head);
       Ends[Side] = emitArm(SelectMuxes::getArm(Index, Side), Starts[Side]);
       B.SetInsertPoint(Ends[Side]);
+      for (SelectInst *Select : reverse(Mux.Fixed[Side]))
+        storeConstant(B, *cast<StoreInst>(Select->user_back()), Select->getOperand(Side + 1));
       B.CreateBr(Join);
     }
 

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Branches are decided first, then the selects that were there from the start,
-/// so no mux is decided twice. To try it:
+/// Applies the policy and the profile options to each function. To try it:
 ///
 ///     opt -load-pass-plugin MuxOpt.so -passes='muxopt<policy=auto>'
 ///
@@ -14,120 +13,20 @@
 
 #include "muxopt/Transforms/MuxOpt.h"
 #include "muxopt/Analysis/Marks.h"
-#include "muxopt/Analysis/Readable.h"
-#include "muxopt/Policy/BranchPlan.h"
-#include "muxopt/Policy/Judge.h"
-#include "muxopt/Policy/SelectPlan.h"
-#include "muxopt/Transforms/Guard.h"
+#include "muxopt/Profile/Matcher.h"
+#include "muxopt/Transforms/FunctionOptimizer.h"
 #include "muxopt/Transforms/Hints.h"
+#include "muxopt/Transforms/Instrument.h"
 #include "muxopt/Transforms/Prepare.h"
-#include "muxopt/Transforms/Rewrites.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-namespace {
-
-class FunctionOptimizer {
-public:
-  FunctionOptimizer(Function &F, FunctionAnalysisManager &FAM, const Options &Opts)
-      : F(F), FAM(FAM), Opts(Opts), Memory(F, get<TargetIRAnalysis>()) {}
-
-  void guardStaleLoads() {
-    auto &DT = get<DominatorTreeAnalysis>();
-    Readable.emplace(F, DT);
-    if (muxopt::guardStaleLoads(F, *Readable, DT, Memory)) {
-      FAM.invalidate(F, PreservedAnalyses::allInSet<CFGAnalyses>());
-      Readable.emplace(F, DT);
-    }
-  }
-
-  void run() {
-    // Unreachable code may break the rules of dominance.
-    if (EliminateUnreachableBlocks(F))
-      invalidate();
-    for (Instruction &I : instructions(F))
-      if (auto *Select = dyn_cast<SelectInst>(&I);
-          Select && Select->getCondition()->getType()->isIntegerTy() &&
-          !isa<Constant>(Select->getCondition()))
-        Selects.push_back(Select);
-    guardStaleLoads();
-    decideBranches();
-    decideSelects();
-    protectWriteBacks(F, Memory);
-    pinSelects(F);
-    invalidate();
-  }
-
-private:
-  template <typename Analysis> typename Analysis::Result &get() {
-    return FAM.getResult<Analysis>(F);
-  }
-  void invalidate() { FAM.invalidate(F, PreservedAnalyses::none()); }
-  Judge makeJudge() {
-    return {F, Opts, get<LoopAnalysis>(), get<TargetIRAnalysis>(),
-            get<OptimizationRemarkEmitterAnalysis>()};
-  }
-
-  void decideBranches() {
-    Judge J = makeJudge();
-    BatchAAResults AA(get<AAManager>());
-    BranchMuxes Muxes(F, AA);
-    BranchPlan Plan(Muxes, *Readable, J);
-    Plan.explain(F);
-
-    // The selects in a flattened arm were priced as part of it.
-    SmallPtrSet<const BasicBlock *, 16> Flattened;
-    bool Changes = false;
-    for (auto [Index, Mux] : enumerate(Muxes.muxes()))
-      if (Plan.isFlat(Index)) {
-        Changes = true;
-        for (const BranchMux::Arm &Arm : Mux.Arms)
-          Flattened.insert_range(Arm.Spine);
-      }
-    erase_if(Selects, [&](Value *Select) { return Flattened.contains(cast<Instruction>(Select)->getParent()); });
-    if (!Changes)
-      return;
-    flattenBranches(Muxes, Plan, *Readable, get<DominatorTreeAnalysis>(), Memory);
-    invalidate();
-  }
-
-  void decideSelects() {
-    if (Selects.empty())
-      return;
-    MapVector<BasicBlock *, SmallVector<SelectInst *>> ByBlock;
-    for (Value *V : Selects)
-      if (auto *Select = cast_or_null<SelectInst>(V))
-      ByBlock[Select->getParent()].push_back(Select);
-    Judge J = makeJudge();
-    BatchAAResults AA(get<AAManager>());
-    std::vector<SelectPlan> Plans;
-    for (auto &[BB, InBlock] : ByBlock)
-      if (std::optional<SelectPlan> Plan = planSelects(InBlock, AA, J))
-        Plans.push_back(std::move(*Plan));
-    for (const SelectPlan &Plan : Plans)
-      makeBranches(Plan);
-  }
-
-  Function &F;
-  FunctionAnalysisManager &FAM;
-  const Options &Opts;
-  MemoryGuard Memory;
-  std::optional<ReadableInfo> Readable;
-  /// The selects still to be decided.
-  SmallVector<WeakVH> Selects;
-};
-
-} // namespace
+/// A smaller loss would print as 0.0%.
+static constexpr double MinReportedLoss = 0.0005;
 
 static void undoPreparation(Function &F, FunctionAnalysisManager &FAM) {
   if (hasMarkers(F)) {
@@ -137,28 +36,93 @@ static void undoPreparation(Function &F, FunctionAnalysisManager &FAM) {
   showConditionalFaulting(F, FAM);
 }
 
-void muxopt::optimizeMuxes(Function &F, FunctionAnalysisManager &FAM,
-                           const Options &Opts) {
+/// Resolvers run before thread-local storage is set up.
+static bool canInstrument(const Function &F) {
+  return !F.hasFnAttribute(Attribute::NoProfile) && none_of(F.users(), IsaPred<GlobalIFunc>);
+}
+
+static void process(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
+                    Matcher *Profile, Instrumenter *Output) {
   if (F.isDeclaration() || Opts.Default == Policy::Off)
     return;
   undoPreparation(F, FAM);
-  Policy P = Opts.getPolicy(F);
   // A scratch slot must not end up in a coroutine's frame.
   if (F.isPresplitCoroutine())
     return;
-  bool Decides = P != Policy::Off && (P != Policy::Hinted || hasHints(F));
-  F.addFnAttr(DoneAttr, Decides ? DoneDecided : DoneStock);
-  if (Decides)
-    FunctionOptimizer(F, FAM, Opts).run();
-  else if (P != Policy::Off)
-    FunctionOptimizer(F, FAM, Opts).guardStaleLoads();
+  F.addFnAttr(DoneAttr, DoneStock);
+  const Policy P = Opts.getPolicy(F);
+  if (P == Policy::Off)
+    return;
+
+  FunctionOptimizer Optimizer(F, FAM, Opts);
+  if (Output && canInstrument(F)) {
+    Optimizer.instrument(*Output);
+    return;
+  }
+  const bool IsMeasured = Profile && canInstrument(F) && Optimizer.measure(*Profile);
+  if (P == Policy::Hinted && !IsMeasured && !hasHints(F)) {
+    Optimizer.guardStaleLoads();
+    return;
+  }
+  F.addFnAttr(DoneAttr, DoneDecided);
+  Optimizer.optimize();
 }
 
-void muxopt::optimizeMuxes(Module &M, FunctionAnalysisManager &FAM,
-                           const Options &Opts) {
+void muxopt::optimizeMuxes(Function &F, FunctionAnalysisManager &FAM, const Options &Opts) {
+  process(F, FAM, Opts, nullptr, nullptr);
+}
+
+/// What can be seen here of the flags that change which sites there are.
+static std::string describeFlags(const Module &M, const Options &Opts) {
+  std::string Flags = Opts.Level.str();
+  auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
+  if (First != M.end() && First->hasFnAttribute("target-cpu"))
+    Flags += " -march=" + First->getFnAttribute("target-cpu").getValueAsString().str();
+  if (M.getProfileSummary(/*IsCS=*/false))
+    Flags += " -fprofile-use";
+  if (M.getModuleFlag("EnableSplitLTOUnit"))
+    Flags += " -flto";
+  if (Opts.SkipMasked)
+    Flags += " -fmux-skip-masked";
+  return StringRef(Flags).ltrim().str();
+}
+
+static void reportLoss(Module &M, const Matcher &Profile, const Options &Opts) {
+  const std::string Flags = describeFlags(M, Opts);
+  const std::optional<StringRef> Trained = Profile.getTrainedFlags();
+  if (Profile.getLostShare() < MinReportedLoss)
+    return;
+  std::string Message = formatv("{0:P1} of the profile for '{1}' is lost, and those muxes get the default policy",
+                                Profile.getLostShare(), M.getSourceFileName());
+  if (!Trained)
+    Message += ": it has none of that file's functions";
+  else if (*Trained != Flags)
+    Message += formatv(": it was trained with '{0}', and this is '{1}'", *Trained, Flags);
+  else
+    Message += ": the code or its flags have changed since training";
+  M.getContext().diagnose(DiagnosticInfoPGOProfile(Opts.ProfilePath.c_str(), Message, DS_Warning));
+}
+
+void muxopt::optimizeMuxes(Module &M, FunctionAnalysisManager &FAM, const Options &Opts) {
+  std::optional<Profile> Data;
+  std::optional<Matcher> Sites;
+  std::optional<Instrumenter> Output;
+  if (Opts.Instrument && !Opts.ProfilePath.empty())
+    M.getContext().emitError("MuxOpt's profile-generate and profile-use cannot be combined");
+  else if (Opts.Instrument)
+    Output.emplace(M, describeFlags(M, Opts));
+  else if (Error E = Opts.ProfilePath.empty() ? Error::success() : Profile::read(Opts.ProfilePath).moveInto(Data))
+    M.getContext().emitError(toString(std::move(E)));
+  if (Data)
+    Sites.emplace(*Data, M.getSourceFileName());
+
   for (Function &F : M)
-    optimizeMuxes(F, FAM, Opts);
+    process(F, FAM, Opts, Sites ? &*Sites : nullptr, Output ? &*Output : nullptr);
   eraseMarkerDeclaration(M);
+  if (Output)
+    Output->finish();
+  if (Sites)
+    reportLoss(M, *Sites, Opts);
 }
 
 void muxopt::leaveForLinker(Module &M, FunctionAnalysisManager &FAM) {

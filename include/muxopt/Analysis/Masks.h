@@ -30,6 +30,10 @@ void recordMasks(llvm::Module &M);
 /// Whether a select in \p F may have been a mask in the source.
 bool mayHoldMasks(const llvm::Function &F);
 
+/// Whether the source of \p F may use a comparison as a number, as in
+/// `carry += sum < x`, which is written for the same reason.
+bool mayCountFlags(const llvm::Function &F);
+
 } // namespace muxopt
 
 #endif // MUXOPT_ANALYSIS_MASKS_H

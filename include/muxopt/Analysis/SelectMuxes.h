@@ -54,6 +54,9 @@ struct SelectMux {
   /// Selects that are stored back to where one side was loaded from. That side
   /// needs neither the load nor the store.
   std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Held;
+  /// Selects whose only use is a store, and that are constant on this side. Each
+  /// side gets a store of its own.
+  std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Fixed;
 
   /// Every select of the mux.
   llvm::SmallVector<llvm::SelectInst *> getSelects() const;
@@ -102,7 +105,7 @@ private:
   unsigned getCommonArm(unsigned A, unsigned B) const;
   unsigned getArmBelow(unsigned Arm, unsigned Ancestor) const;
   unsigned getDeadline(const llvm::Use &U, unsigned Arm) const;
-  std::optional<unsigned> getHeldSide(unsigned StoreIndex) const;
+  void absorbStore(unsigned Index, llvm::SelectInst &Select);
   unsigned joinOrOpen(unsigned Index, llvm::Value *Cond);
   void place(unsigned Index);
 

@@ -40,6 +40,9 @@ public:
     return Entries[Mux].Verdict.Choice == Form::Flat;
   }
 
+  /// Why a jump remains at the end of \p BB even with all its muxes flat.
+  llvm::StringRef getBlocker(const llvm::BasicBlock &BB) const;
+
   /// Gives one remark for each branch and switch of \p F.
   void explain(const llvm::Function &F) const;
 

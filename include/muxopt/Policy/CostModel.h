@@ -16,7 +16,9 @@
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
 
+#include <cstdlib>
 namespace muxopt {
+inline double tune(const char *N, double D) { const char *V = getenv(N); return V ? atof(V) : D; } // TUNE
 
 /// What is known of a condition. Bias and misses are independent: a strict
 /// alternation is even and never missed, a random 90/10 is missed one in ten.

@@ -26,6 +26,8 @@ class Type;
 
 namespace muxopt {
 
+class Measurements;
+
 /// Whether \p F has any hint or PGO data.
 bool hasHints(const llvm::Function &F);
 
@@ -33,11 +35,12 @@ bool hasHints(const llvm::Function &F);
 /// applies the policy to the cost model's answer, and explains the result.
 class Judge {
 public:
-  Judge(llvm::Function &F, const Options &Opts, const llvm::LoopInfo &LI,
+  Judge(llvm::Function &F, const Options &Opts, const Measurements &Measured, const llvm::LoopInfo &LI,
         const llvm::TargetTransformInfo &TTI,
         llvm::OptimizationRemarkEmitter &ORE);
 
   const llvm::TargetTransformInfo &getTTI() const { return TTI; }
+  const Machine &getMachine() const { return Target; }
   /// Whether the policy or a stress mode overrides all evidence.
   bool isForced() const { return Rule == Policy::Branchless || Opts.Mode != Stress::None; }
 
@@ -78,6 +81,7 @@ private:
 
   llvm::Function &F;
   const Options &Opts;
+  const Measurements &Measured;
   const Policy Rule;
   const llvm::LoopInfo &LI;
   const llvm::TargetTransformInfo &TTI;

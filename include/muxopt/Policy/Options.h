@@ -28,6 +28,11 @@ llvm::Expected<Policy> parsePolicy(llvm::StringRef Name);
 struct Options {
   Policy Default = Policy::Auto;
   bool SkipMasked = false;
+  bool Instrument = false;
+  /// The profile to use, or empty.
+  std::string ProfilePath;
+  /// The pipeline's -O flag, if it has one.
+  llvm::StringRef Level;
   Stress Mode = Stress::None;
   uint64_t Seed = 0;
 

@@ -13,8 +13,11 @@
 #define MUXOPT_TRANSFORMS_REWRITES_H
 
 namespace llvm {
+class BasicBlock;
+class BatchAAResults;
 class DominatorTree;
 class Function;
+class LoopInfo;
 } // namespace llvm
 
 namespace muxopt {
@@ -24,6 +27,13 @@ class BranchPlan;
 class MemoryGuard;
 class ReadableInfo;
 struct SelectPlan;
+
+/// In tight loops, rewrites min and max as selects. \p WithFlags does the same
+/// for comparisons that are used as numbers.
+void exposeSelects(const llvm::LoopInfo &LI, bool WithFlags);
+
+/// Gives each distant user of a value that is also in memory its own load.
+void reloadDistantValues(llvm::BasicBlock &BB, llvm::BatchAAResults &AA);
 
 /// Guards each load that LLVM has run early through a reference whose object
 /// may be gone. Leaves the CFG alone. Returns whether anything changed.

@@ -1,0 +1,62 @@
+//===- FunctionOptimizer.h - Deciding one function ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_TRANSFORMS_FUNCTIONOPTIMIZER_H
+#define MUXOPT_TRANSFORMS_FUNCTIONOPTIMIZER_H
+
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/Policy/Judge.h"
+#include "muxopt/Policy/Measurements.h"
+#include "muxopt/Transforms/Guard.h"
+#include "llvm/IR/PassManager.h"
+
+namespace muxopt {
+
+class Instrumenter;
+class Matcher;
+
+/// Takes one function through Find, Evidence, Decide and Rewrite. Keeps the
+/// analysis manager up to date.
+class FunctionOptimizer {
+public:
+  FunctionOptimizer(llvm::Function &F, llvm::FunctionAnalysisManager &FAM, const Options &Opts);
+
+  /// Looks the function's sites up in a profile. Returns whether any has data.
+  bool measure(Matcher &Profile);
+
+  /// Makes the function record its sites. Its muxes keep their forms.
+  void instrument(Instrumenter &Output);
+
+  /// Decides and rewrites every mux.
+  void optimize();
+
+  /// Only makes safe what LLVM has speculated unsafely.
+  void guardStaleLoads();
+
+private:
+  template <typename Analysis> typename Analysis::Result &get() {
+    return FAM.getResult<Analysis>(F);
+  }
+  void invalidate(bool KeepsCFG = false);
+  Judge makeJudge();
+  void removeUnreachableBlocks();
+  std::vector<Site> exposeSites();
+  void decideBranches();
+  void decideSelects();
+
+  llvm::Function &F;
+  llvm::FunctionAnalysisManager &FAM;
+  const Options &Opts;
+  MemoryGuard Memory;
+  Measurements Measured;
+  std::optional<ReadableInfo> Readable;
+  /// The selects still to be decided.
+  llvm::SmallVector<llvm::WeakVH> Selects;
+};
+
+} // namespace muxopt
+
+#endif // MUXOPT_TRANSFORMS_FUNCTIONOPTIMIZER_H

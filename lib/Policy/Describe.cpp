@@ -1,0 +1,83 @@
+//===- Describe.cpp - What a report needs to know of a site ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Policy/Describe.h"
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Policy/BranchPlan.h"
+#include "muxopt/Policy/Judge.h"
+#include "muxopt/Policy/SelectPlan.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+static void locate(const Instruction &I, MuxInfo &Info, StringSaver &Strings) {
+  const DILocation *Loc = I.getDebugLoc();
+  if (const auto *Cond = dyn_cast<Instruction>(I.getOperand(0));
+      (!Loc || !Loc->getLine()) && Cond && Cond->getDebugLoc())
+    Loc = Cond->getDebugLoc();
+  if (!Loc)
+    return;
+  SmallString<128> Path(Loc->getFilename());
+  sys::path::make_absolute(Loc->getDirectory(), Path);
+  Info.File = Strings.save(Path.str());
+  Info.Line = Loc->getLine();
+  Info.Column = Loc->getColumn();
+}
+
+/// Describes every select of \p BB, as one of the mux that it would be in.
+static void describeSelects(BasicBlock &BB, BatchAAResults &AA, Judge &J,
+                            DenseMap<const Instruction *, MuxInfo> &Infos) {
+  SelectMuxes Muxes(BB, AA);
+  Muxes.group([](SelectInst &S) { return S.getCondition()->getType()->isIntegerTy(); });
+  std::vector<Evidence> Tests;
+  for (const SelectMux &Mux : Muxes.muxes())
+    Tests.push_back(J.getEvidence(*Mux.getSelects().front()));
+  std::vector<MuxCosts> Costs = priceSelects(Muxes, Tests, J);
+  for (auto [Mux, C, E] : zip_equal(Muxes.muxes(), Costs, Tests))
+    for (const SelectInst *Select : Mux.getSelects()) {
+      MuxInfo &Info = Infos[Select];
+      Info.Costs = C;
+      Info.Default = J.getReasonToStayFlat(*Select, E).empty() ? J.decide(C, E, Form::Flat).Choice : Form::Flat;
+      Info.Fixed = J.getReasonToStayFlat(*Select, {0, 0, Evidence::Profile, ""});
+    }
+}
+
+std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
+                                           const ReadableInfo &Readable, BatchAAResults &AA,
+                                           Judge &J, StringSaver &Strings) {
+  BranchMuxes Branches(F, AA);
+  BranchPlan Plan(Branches, Readable, J);
+  DenseMap<const Instruction *, MuxInfo> Selects;
+  const BasicBlock *Described = nullptr;
+
+  std::vector<MuxInfo> Infos;
+  for (const Site &S : Sites) {
+    if (!isMux(S.Kind))
+      continue;
+    BasicBlock *BB = S.Inst->getParent();
+    MuxInfo Info;
+    if (S.Kind == SiteKind::Select) {
+      if (std::exchange(Described, BB) != BB)
+        describeSelects(*BB, AA, J, Selects);
+      Info = Selects.lookup_or(S.Inst, MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});
+    } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB); !Here.empty()) {
+      Info.Costs = Plan[Here.front()].Costs;
+      Info.Default = Plan[Here.front()].Verdict.Choice;
+    } else {
+      Info.Fixed = Plan.getBlocker(*BB);
+    }
+    if (Info.Fixed.empty() && getHint(*S.Inst) != Hint::None)
+      Info.Fixed = "the source has a hint";
+    locate(*S.Inst, Info, Strings);
+    Infos.push_back(Info);
+  }
+  return Infos;
+}

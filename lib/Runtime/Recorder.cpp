@@ -1,0 +1,161 @@
+//===- Recorder.cpp - One thread's counts ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Recorder.h"
+
+using namespace muxopt;
+using namespace muxopt::runtime;
+using trace::Role;
+
+/// So many buffers are all modeled, and so many are all counted.
+static constexpr uint64_t ModeledBuffers = 64, CountedBuffers = 1024;
+/// A burst runs each site about this often, so that its history fills.
+static constexpr uint64_t BurstRunsPerSite = 32, MinBurstBuffers = 16;
+/// A prediction takes as long as counting this many outcomes.
+static constexpr uint64_t PredictionEffort = 6;
+/// Records skipped for each unit of effort. This holds the runtime to about
+/// half of the uninstrumented program's time.
+static constexpr uint64_t SkippedPerEffort = 3;
+
+Recorder *Recorder::create() {
+  unsigned Bits = Predictor::MinBits;
+  while ((size_t(1) << Bits) < getNumSites() * 2)
+    ++Bits;
+  auto *R = allocate<Recorder>(1);
+  auto *Sites = allocate<SiteState>(getNumSites());
+  const size_t NumWeights = size_t(Predictor::NumTables) << Bits;
+  auto *Weights = allocate<int8_t>(2 * NumWeights);
+  if (!R || !Sites || !Weights)
+    return nullptr;
+  R->Sites = Sites;
+  R->Full = {Weights, Bits, 0};
+  R->Lone = {Weights + NumWeights, Bits, 0};
+  R->Burst = R->LastBurst = ModeledBuffers;
+  R->Weight = 1;
+  return R;
+}
+
+void Recorder::visit(size_t Site, Role Kind, uint8_t Outcome,
+                     uint64_t CountWeight, uint64_t ModelWeight) {
+  SiteState &S = Sites[Site];
+  const bool Truth = Kind == Role::Byte ? Outcome == 0 : Outcome & 1;
+  S.Counts.Count += CountWeight;
+  S.Counts.True += Truth ? CountWeight : 0;
+  S.Counts.Ones += Kind == Role::Byte && Outcome == 1 ? CountWeight : 0;
+  if (!ModelWeight)
+    return;
+
+  const bool IsMux = Kind == Role::Mux || Kind == Role::Jump;
+  // A site that has only ever gone one way takes no room in a real predictor.
+  if (S.Counts.True == 0 || S.Counts.True == S.Counts.Count) {
+    S.Bias = S.LoneBias = Truth ? 8 : -8;
+    S.Local = Truth ? ~uint64_t(0) : 0;
+  } else {
+    Effort += PredictionEffort << IsMux;
+    if (Lone.miss(Site, S.Local, S.LoneBias, Truth))
+      S.Counts.LoneMisses += ModelWeight;
+    if (IsMux && Full.miss(Site, S.Local, S.Bias, Truth))
+      S.Counts.Misses += ModelWeight;
+    if (IsMux)
+      Full.remember(Truth);
+    if (Kind == Role::Jump)
+      Lone.remember(Truth);
+    S.Local = S.Local << 1 | Truth;
+  }
+  S.Counts.Modeled += ModelWeight;
+}
+
+/// Predicts the successor's number one bit at a time.
+void Recorder::visitSwitch(size_t Site, unsigned Last, uint8_t Outcome,
+                           uint64_t CountWeight, uint64_t ModelWeight) {
+  if (Outcome > Last)
+    return;
+  SiteState &S = Sites[Site];
+  S.Counts.Count += CountWeight;
+  S.Counts.True += Outcome == 0 ? CountWeight : 0;
+  Sites[Site + 1 + Outcome].Counts.Count += CountWeight;
+  if (!ModelWeight)
+    return;
+  bool Missed = false;
+  for (unsigned Bit = 0; (1U << Bit) <= Last; ++Bit) {
+    const bool Truth = Outcome >> Bit & 1;
+    const unsigned Known = (1U << Bit) | (Outcome & ((1U << Bit) - 1));
+    int8_t Bias = 0;
+    Missed |= Full.miss((Site << 9) | Known, S.Local, Bias, Truth);
+    Full.remember(Truth);
+    S.Local = S.Local << 1 | Truth;
+    Effort += PredictionEffort;
+  }
+  S.Counts.Modeled += ModelWeight;
+  S.Counts.Misses += Missed ? ModelWeight : 0;
+  S.Counts.LoneMisses += Missed ? ModelWeight : 0;
+}
+
+void Recorder::process(uint64_t CountWeight, uint64_t ModelWeight) {
+  const trace::Site *Table = __start_muxopt_sites;
+  const auto Base = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(Table));
+  for (const trace::Record &Shared : Records) {
+    // Its thread may be writing here while another thread saves.
+    const trace::Record R = Shared;
+    const size_t Site = (R.Site - Base) / sizeof(trace::Site);
+    if (!R.Site || Site >= getNumSites())
+      continue;
+    const unsigned Length = Table[Site].Length;
+    if (Table[Site].Kind == Role::Switch) {
+      visitSwitch(Site, Length, R.Outcomes[0], CountWeight, ModelWeight);
+      continue;
+    }
+    for (unsigned I = 0; I != Length; ++I)
+      visit(Site + I, Table[Site + I].Kind, R.Outcomes[I], CountWeight, ModelWeight);
+    Effort += ModelWeight ? Length : 0;
+  }
+}
+
+void Recorder::planBurst() {
+  Burst = MinBurstBuffers + (getNumSites() * BurstRunsPerSite / trace::SitesPerRecord / Capacity);
+  // A gap of fixed length could fall into step with the program.
+  Dice = (Dice * 6364136223846793005) + 1442695040888963407;
+  const uint64_t Mean = 1 + (Effort * SkippedPerEffort / Capacity / LastBurst);
+  Weight = 1 + (Mean / 2) + ((Dice >> 33) % (Mean + 1));
+  Gap = (Weight - 1) * Burst;
+  LastBurst = Burst;
+  Effort = 0;
+}
+
+void Recorder::flush() {
+  const bool IsExact = ++Buffers <= CountedBuffers;
+  if (Gap) {
+    --Gap;
+    if (IsExact)
+      process(1, 0);
+    else
+      ++Uncounted;
+  } else {
+    // The burst stands in, evenly, for the buffers that went uncounted.
+    const uint64_t Share = Uncounted / Burst;
+    Uncounted -= Share;
+    process(1 + Share, Weight);
+    if (--Burst == 0)
+      planBurst();
+  }
+  memset(Records, 0, sizeof Records);
+}
+
+void Recorder::drain() {
+  process(1, 1);
+  memset(Records, 0, sizeof Records);
+}
+
+void Recorder::moveCounts(format::Counters *Totals) {
+  for (size_t Site = 0; Site != getNumSites(); ++Site) {
+    format::Counters &Counts = Sites[Site].Counts;
+    if (!Counts.Count)
+      continue;
+    if (Totals)
+      Totals[Site].add(Counts);
+    Counts = {};
+  }
+}

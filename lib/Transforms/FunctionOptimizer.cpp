@@ -1,0 +1,160 @@
+//===- FunctionOptimizer.cpp - Deciding one function ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Branches are decided first, then masks and the selects that were there from
+/// the start, so no mux is decided twice.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Transforms/FunctionOptimizer.h"
+#include "muxopt/Analysis/Masks.h"
+#include "muxopt/Policy/BranchPlan.h"
+#include "muxopt/Policy/Describe.h"
+#include "muxopt/Policy/SelectPlan.h"
+#include "muxopt/Profile/Matcher.h"
+#include "muxopt/Transforms/Instrument.h"
+#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Transforms/Unmask.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+FunctionOptimizer::FunctionOptimizer(Function &F, FunctionAnalysisManager &FAM, const Options &Opts)
+    : F(F), FAM(FAM), Opts(Opts), Memory(F, get<TargetIRAnalysis>()) {}
+
+void FunctionOptimizer::invalidate(bool KeepsCFG) {
+  FAM.invalidate(F, KeepsCFG ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::none());
+}
+
+Judge FunctionOptimizer::makeJudge() {
+  return {F, Opts, Measured, get<LoopAnalysis>(), get<TargetIRAnalysis>(),
+          get<OptimizationRemarkEmitterAnalysis>()};
+}
+
+/// Unreachable code may break the rules of dominance.
+void FunctionOptimizer::removeUnreachableBlocks() {
+  if (EliminateUnreachableBlocks(F))
+    invalidate();
+}
+
+/// Training and use must see the same code, so both begin here.
+std::vector<Site> FunctionOptimizer::exposeSites() {
+  removeUnreachableBlocks();
+  // Recording a stale load's value, or loading it again, would make it matter.
+  guardStaleLoads();
+  exposeSelects(get<LoopAnalysis>(), Opts.SkipMasked || !mayCountFlags(F));
+  if (Opts.SkipMasked)
+    for (BasicBlock &BB : F) {
+      BatchAAResults AA(get<AAManager>());
+      reloadDistantValues(BB, AA);
+    }
+  invalidate(/*KeepsCFG=*/true);
+  return findSites(F, Opts.SkipMasked);
+}
+
+/// ThinLTO's suffix on a static function changes with every edit of its file.
+static StringRef getStableName(const Function &F) {
+  return F.getName().split(".llvm.").first;
+}
+
+bool FunctionOptimizer::measure(Matcher &Profile) {
+  std::vector<Site> Sites = exposeSites();
+  if (Sites.empty())
+    return false;
+  auto Shapes = to_vector(map_range(Sites, [](const Site &S) { return S.Shape; }));
+  Measured.add(Sites, Profile.match(getStableName(F), F.hasLocalLinkage(), Shapes));
+  invalidate();
+  return !Measured.empty();
+}
+
+void FunctionOptimizer::instrument(Instrumenter &Output) {
+  std::vector<Site> Sites = exposeSites();
+  Readable.emplace(F, get<DominatorTreeAnalysis>());
+  Judge J = makeJudge();
+  BatchAAResults AA(get<AAManager>());
+  Output.add(F, getStableName(F), Sites, describeMuxes(F, Sites, *Readable, AA, J, Output.getStrings()),
+             J.getMachine());
+  invalidate();
+}
+
+void FunctionOptimizer::guardStaleLoads() {
+  auto &DT = get<DominatorTreeAnalysis>();
+  Readable.emplace(F, DT);
+  if (muxopt::guardStaleLoads(F, *Readable, DT, Memory)) {
+    invalidate(/*KeepsCFG=*/true);
+    Readable.emplace(F, DT);
+  }
+}
+
+void FunctionOptimizer::optimize() {
+  removeUnreachableBlocks();
+  for (Instruction &I : instructions(F))
+    if (auto *Select = dyn_cast<SelectInst>(&I);
+        Select && Select->getCondition()->getType()->isIntegerTy() &&
+        !isa<Constant>(Select->getCondition()))
+      Selects.push_back(Select);
+  guardStaleLoads();
+  decideBranches();
+  decideSelects();
+  protectWriteBacks(F, Memory);
+  pinSelects(F);
+  invalidate();
+}
+
+void FunctionOptimizer::decideBranches() {
+  Judge J = makeJudge();
+  BatchAAResults AA(get<AAManager>());
+  BranchMuxes Muxes(F, AA);
+  BranchPlan Plan(Muxes, *Readable, J);
+  Plan.explain(F);
+
+  // The selects in a flattened arm were priced as part of it.
+  SmallPtrSet<const BasicBlock *, 16> Flattened;
+  bool Changes = false;
+  for (auto [Index, Mux] : enumerate(Muxes.muxes()))
+    if (Plan.isFlat(Index)) {
+      Changes = true;
+      for (const BranchMux::Arm &Arm : Mux.Arms)
+        Flattened.insert_range(Arm.Spine);
+    }
+  if (!Changes)
+    return;
+  erase_if(Selects, [&](Value *Select) { return Flattened.contains(cast<Instruction>(Select)->getParent()); });
+  flattenBranches(Muxes, Plan, *Readable, get<DominatorTreeAnalysis>(), Memory);
+  invalidate();
+}
+
+void FunctionOptimizer::decideSelects() {
+  Judge J = makeJudge();
+  Unmasker Masks(Measured, J);
+  if (Opts.SkipMasked)
+    for (BasicBlock &BB : F) {
+      BatchAAResults AA(get<AAManager>());
+      Masks.run(BB, AA);
+    }
+
+  MapVector<BasicBlock *, SmallVector<SelectInst *>> ByBlock;
+  for (Value *V : concat<const WeakVH>(Selects, Masks.selects()))
+    if (auto *Select = cast_or_null<SelectInst>(V))
+      ByBlock[Select->getParent()].push_back(Select);
+  BatchAAResults AA(get<AAManager>());
+  std::vector<SelectPlan> Plans;
+  for (auto &[BB, InBlock] : ByBlock)
+    if (std::optional<SelectPlan> Plan = planSelects(InBlock, AA, J))
+      Plans.push_back(std::move(*Plan));
+  for (const SelectPlan &Plan : Plans)
+    makeBranches(Plan);
+  Masks.undoRest();
+}
