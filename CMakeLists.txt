@@ -12,6 +12,14 @@ include(cmake/AddMuxOpt.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+
+set(MUXOPT_PREFIX ${PROJECT_BINARY_DIR})
+include(cmake/MuxOptTargets.cmake)
+add_dependencies(MuxOpt::MuxOpt MuxOptModule MuxOptRuntime)
+
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
+  add_subdirectory(unittests)
+  add_subdirectory(test)
+  include(cmake/Install.cmake)
 endif()

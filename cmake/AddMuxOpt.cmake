@@ -3,13 +3,18 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-configure_file(include/muxopt/hints.h include/muxopt/hints.h COPYONLY)
+foreach(file include/muxopt/hints.h share/muxopt/verilator.mk)
+  configure_file(${file} ${file} COPYONLY)
+endforeach()
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# The plugin and the runtime must be machine code, whatever a parent project uses.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
 add_library(MuxOptHeaders INTERFACE)
 target_include_directories(MuxOptHeaders INTERFACE ${PROJECT_SOURCE_DIR}/include)
@@ -17,7 +22,8 @@ target_include_directories(MuxOptHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(MuxOptHeaders INTERFACE
   MUXOPT_VERSION="${PROJECT_VERSION}")
 target_compile_options(MuxOptHeaders INTERFACE
-  -Wall -Wextra -fno-exceptions $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+  -Wall -Wextra -fno-lto -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
 # add_muxopt_library(Folder [dependency...]) builds lib/Folder as MuxOptFolder.
 function(add_muxopt_library folder)

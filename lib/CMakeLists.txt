@@ -12,7 +12,17 @@ add_muxopt_library(Runtime)
 target_compile_options(MuxOptRuntime PRIVATE
   -O2 -fno-rtti -fno-threadsafe-statics -ftls-model=initial-exec)
 
-# The plugin takes LLVM's symbols from whichever tool loads it.
-add_library(MuxOptPlugin MODULE Plugin/Plugin.cpp)
-target_link_libraries(MuxOptPlugin PRIVATE MuxOptCodeGen)
-set_target_properties(MuxOptPlugin PROPERTIES PREFIX "" OUTPUT_NAME MuxOpt)
+add_muxopt_library(Plugin MuxOptCodeGen)
+
+# The plugin takes LLVM's symbols from whichever tool loads it. Its references
+# to them are made weak, so that even under another LLVM, which lacks some, it
+# loads far enough to say what is wrong.
+set(parts MuxOptPlugin MuxOptCodeGen MuxOptTransforms MuxOptPolicy
+  MuxOptAnalysis MuxOptProfile)
+list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+add_custom_command(OUTPUT plugin.o DEPENDS ${parts} VERBATIM
+  COMMAND ${CMAKE_LINKER} -r -o plugin.o --whole-archive ${archives}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z*4llvm* plugin.o)
+add_library(MuxOptModule MODULE plugin.o)
+set_target_properties(MuxOptModule PROPERTIES
+  PREFIX "" OUTPUT_NAME MuxOpt LINKER_LANGUAGE CXX)

@@ -1,16 +1,21 @@
-add_library(MuxOptLauncher OBJECT launcher/Arguments.cpp)
+add_library(MuxOptLauncher OBJECT launcher/Arguments.cpp launcher/BuildCache.cpp)
 target_link_libraries(MuxOptLauncher PUBLIC MuxOptDriver)
 
 function(add_launcher name clang)
   add_executable(${name} launcher/Launcher.cpp)
   target_compile_definitions(${name} PRIVATE
     MUXOPT_TOOL="${name}" MUXOPT_CLANG="${clang}")
-  # A launcher runs for every file. Loading all of libLLVM would add 10 ms.
+  # A launcher runs for every file. It should not wait for all of libLLVM to load.
   target_link_libraries(${name} PRIVATE MuxOptLauncher MuxOptDriver
     ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${LLVM_LIBRARY_DIR}/libLLVMDemangle.a)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
-  add_dependencies(${name} MuxOptPlugin MuxOptRuntime)
+  add_dependencies(${name} MuxOptModule MuxOptRuntime)
 endfunction()
 
 add_launcher(muxopt-cc clang)
 add_launcher(muxopt-c++ clang++)
+
+file(GLOB sources CONFIGURE_DEPENDS muxopt/*.cpp)
+add_executable(muxopt ${sources})
+target_link_libraries(muxopt PRIVATE MuxOptDriver MuxOptProfile MuxOptPolicy LLVM)
+add_dependencies(muxopt muxopt-cc muxopt-c++)

@@ -47,6 +47,7 @@ public:
     Run(M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(), Opts);
     return PreservedAnalyses::none();
   }
+  static StringRef name() { return "MuxOptPass"; }
   /// Markers must be removed whatever passes are skipped.
   static bool isRequired() { return true; }
 

@@ -37,6 +37,8 @@ static constexpr double WeightedRandomness = 0.5;
 /// Scheduling models stop short of what current cores issue in a tight loop. A
 /// chain is the limit once it is longer than the loop's work at this width.
 static constexpr double PeakWidth = 6;
+/// The operations that a core has in flight.
+static constexpr double WindowWork = 400;
 static constexpr double LoadCycles = 5;
 
 static Machine findMachine(const Function &F) {
@@ -139,7 +141,16 @@ double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
     return 0;
   double Flat = R->getFlatCycles(Merges, Cond, GuardsLoad ? LoadCycles : 0);
   double Branch = R->getBranchCycles(Merges, Prob);
-  return std::max(0.0, Flat - std::max(Branch, R->getLoopWork() / PeakWidth));
+  double Added = std::max(0.0, Flat - std::max(Branch, R->getLoopWork() / PeakWidth));
+
+  // The core overlaps the chains of successive short runs of a loop.
+  const BasicBlock *Latch = LI.getLoopFor(&BB)->getLoopLatch();
+  const auto *Br = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  std::optional<Evidence> Again = Br ? Measured.getEvidence(*Br) : std::nullopt;
+  if (!Again || !endsLoop(*Latch))
+    return Added;
+  double Leaves = LI.getLoopFor(&BB)->contains(Br->getSuccessor(0)) ? 1 - Again->Prob : Again->Prob;
+  return Added * R->getLoopWork() / std::max(R->getLoopWork(), Leaves * WindowWork);
 }
 
 StringRef Judge::getReasonToStayFlat(const Instruction &Select,

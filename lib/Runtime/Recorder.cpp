@@ -13,12 +13,19 @@ using trace::Role;
 /// So many buffers are all modeled, and so many are all counted.
 static constexpr uint64_t ModeledBuffers = 64, CountedBuffers = 1024;
 /// A burst runs each site about this often, so that its history fills.
-static constexpr uint64_t BurstRunsPerSite = 32, MinBurstBuffers = 16;
+static constexpr uint64_t BurstRunsPerSite = 32, MinBurstBuffers = 8;
 /// A prediction takes as long as counting this many outcomes.
 static constexpr uint64_t PredictionEffort = 6;
 /// Records skipped for each unit of effort. This holds the runtime to about
 /// half of the uninstrumented program's time.
 static constexpr uint64_t SkippedPerEffort = 3;
+
+/// The record's first site, or the number of sites if the record is empty.
+static size_t getSite(const trace::Record &R) {
+  const auto Base = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__start_muxopt_sites));
+  const size_t Site = (R.Site - Base) / sizeof(trace::Site);
+  return R.Site && Site < getNumSites() ? Site : getNumSites();
+}
 
 Recorder *Recorder::create() {
   unsigned Bits = Predictor::MinBits;
@@ -96,12 +103,11 @@ void Recorder::visitSwitch(size_t Site, unsigned Last, uint8_t Outcome,
 
 void Recorder::process(uint64_t CountWeight, uint64_t ModelWeight) {
   const trace::Site *Table = __start_muxopt_sites;
-  const auto Base = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(Table));
   for (const trace::Record &Shared : Records) {
     // Its thread may be writing here while another thread saves.
     const trace::Record R = Shared;
-    const size_t Site = (R.Site - Base) / sizeof(trace::Site);
-    if (!R.Site || Site >= getNumSites())
+    const size_t Site = getSite(R);
+    if (Site == getNumSites())
       continue;
     const unsigned Length = Table[Site].Length;
     if (Table[Site].Kind == Role::Switch) {
@@ -112,6 +118,13 @@ void Recorder::process(uint64_t CountWeight, uint64_t ModelWeight) {
       visit(Site + I, Table[Site + I].Kind, R.Outcomes[I], CountWeight, ModelWeight);
     Effort += ModelWeight ? Length : 0;
   }
+}
+
+/// A short phase of the program may fit wholly in a gap. It gets a burst of its
+/// own if a glance at the buffer shows a site that has never been modeled.
+bool Recorder::isUnexplored() const {
+  const size_t Site = getSite(Records[Capacity / 2]);
+  return Site != getNumSites() && !Sites[Site].Counts.Modeled;
 }
 
 void Recorder::planBurst() {
@@ -129,10 +142,13 @@ void Recorder::flush() {
   const bool IsExact = ++Buffers <= CountedBuffers;
   if (Gap) {
     --Gap;
-    if (IsExact)
-      process(1, 0);
+    if (!Exploring && isUnexplored())
+      Exploring = MinBurstBuffers;
+    if (IsExact || Exploring)
+      process(1, Exploring != 0);
     else
       ++Uncounted;
+    Exploring -= Exploring != 0;
   } else {
     // The burst stands in, evenly, for the buffers that went uncounted.
     const uint64_t Share = Uncounted / Burst;

@@ -46,6 +46,7 @@ private:
   void process(uint64_t CountWeight, uint64_t ModelWeight);
   void visit(size_t Site, trace::Role Kind, uint8_t Outcome, uint64_t CountWeight, uint64_t ModelWeight);
   void visitSwitch(size_t Site, unsigned Last, uint8_t Outcome, uint64_t CountWeight, uint64_t ModelWeight);
+  bool isUnexplored() const;
   void planBurst();
 
   trace::Record Records[Capacity + trace::RecordsPerCheck];
@@ -57,6 +58,8 @@ private:
   uint64_t Gap, Burst, Weight;
   /// The length of the latest burst, and the buffers that no count includes.
   uint64_t LastBurst, Uncounted;
+  /// The buffers left in a burst that is outside the plan.
+  uint64_t Exploring;
   /// The time spent on this burst, in units of one counted outcome.
   uint64_t Effort;
 };

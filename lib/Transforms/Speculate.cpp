@@ -143,6 +143,7 @@ Guard Speculator::getPath(const BasicBlock *BB) {
 static bool keepsZero(const Instruction &I) {
   return isa<ZExtInst, SExtInst, TruncInst>(I) ||
          match(&I, m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(), m_Zero())) ||
+         match(&I, m_Select(m_Value(), m_Constant(), m_Zero())) ||
          ((I.isShift() || I.getOpcode() == Instruction::And) &&
           isa<ConstantInt>(I.getOperand(1)));
 }

@@ -27,6 +27,8 @@ static Error takeOption(StringRef Arg, Arguments &Args) {
     return createStringError("unknown option '" + Arg +
                              "'; valid ones are -fmux-policy=NAME, -fmux-profile-generate, "
                              "-fmux-profile-use=FILE, -fmux-skip-masked");
+  if (Name == "profile-use" && Value.empty())
+    return createStringError("'" + Arg + "' needs a file: -fmux-profile-use=FILE");
   if (Name == "profile-use")
     Args.Profile = Value;
   Args.Instruments |= Option == "profile-generate";

@@ -10,9 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments.h"
+#include "BuildCache.h"
 #include "muxopt/Driver/Installation.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 #include <unistd.h>
 
@@ -31,6 +33,14 @@ MUXOPT OPTIONS:
 
 )";
 
+/// The files besides its sources that an object depends on.
+static Command getHiddenInputs(const Arguments &Args, const Installation &Home) {
+  Command Files{Home.getPlugin()};
+  if (!Args.Profile.empty())
+    Files.push_back(Args.Profile);
+  return Files;
+}
+
 static void addCompileFlags(Command &Cmd, const Arguments &Args,
                             const Installation &Home) {
   Cmd.push_back("-fpass-plugin=" + Home.getPlugin());
@@ -39,6 +49,8 @@ static void addCompileFlags(Command &Cmd, const Arguments &Args,
   // A plain -mllvm would also reach the assembler, which has no plugin.
   for (const std::string &Option : Args.ForPlugin)
     append_values(Cmd, "-Xclang", "-mllvm", "-Xclang", Option);
+  for (const std::string &File : getHiddenInputs(Args, Home))
+    append_values(Cmd, "-Xclang", "-fdepfile-entry=" + File);
   // Reports name source lines.
   if (Args.Instruments && !Args.HasDebugInfo)
     Cmd.emplace_back("-gline-tables-only");
@@ -90,6 +102,13 @@ int main(int Argc, const char **Argv) {
   append_range(Cmd, Args->ForClang);
   if (Args->Links)
     addLinkFlags(Cmd, *Args, Home);
+
+  if (Args->Preprocesses && isRunByCache()) {
+    if (int Status = sys::ExecuteAndWait(Cmd.front(), to_vector_of<StringRef>(Cmd)))
+      return Status;
+    Error E = appendMarkers(getHiddenInputs(*Args, Home), Args->Output);
+    return E ? fail(toString(std::move(E))) : 0;
+  }
 
   std::vector<char *> Pointers;
   for (std::string &Word : Cmd)

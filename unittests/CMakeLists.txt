@@ -1,0 +1,7 @@
+find_package(GTest QUIET)
+if(GTest_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(unittests EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(unittests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(unittests PRIVATE MuxOptPolicy GTest::gtest_main LLVM)
+endif()

@@ -1,0 +1,73 @@
+//===- CostModelTest.cpp - Tests of the cost model ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Policy/CostModel.h"
+#include "gtest/gtest.h"
+#include <random>
+
+using namespace muxopt;
+
+static Form choose(const MuxCosts &Costs, const Evidence &E, Form Current = Form::Branch) {
+  return decide(Costs, E, Machine(), Current).Choice;
+}
+
+static Evidence measured(double Prob, double Miss) { return {Prob, Miss, Evidence::Profile, ""}; }
+static Evidence guessed(double Prob, double Miss) { return {Prob, Miss, Evidence::Shape, ""}; }
+
+TEST(CostModel, FollowsMissesAndNotBias) {
+  const MuxCosts Costs{4, 4, 1};
+  EXPECT_EQ(choose(Costs, measured(0.5, 0)), Form::Branch);
+  EXPECT_EQ(choose(Costs, measured(0.9, 0)), Form::Branch);
+  EXPECT_EQ(choose(Costs, measured(0.5, 0.5)), Form::Flat);
+  EXPECT_EQ(choose(Costs, measured(0.9, 0.1)), Form::Flat);
+}
+
+TEST(CostModel, FlattensSmallMuxesOnAnyGuess) {
+  MuxCosts Costs{2, 2, 1};
+  EXPECT_EQ(choose(Costs, guessed(0.05, 0)), Form::Flat);
+  Costs.ChainCycles = 2;
+  EXPECT_EQ(choose(Costs, guessed(0.05, 0)), Form::Branch);
+}
+
+TEST(CostModel, IgnoresGuardsOfSmallMuxes) {
+  for (float Guards : {0.0F, 4.0F})
+    EXPECT_EQ(choose({2, 2, 1, Guards}, guessed(0.5, 0.04)), Form::Flat);
+}
+
+TEST(CostModel, RedirectsAStoreOnlyOnEvidence) {
+  MuxCosts Costs{1, 0, 0, 3};
+  Costs.RedirectsStore = true;
+  EXPECT_EQ(choose(Costs, guessed(0.5, 0.5)), Form::Branch);
+  EXPECT_EQ(choose(Costs, measured(0.5, 0.5)), Form::Flat);
+}
+
+TEST(CostModel, HintsOutweighCosts) {
+  EXPECT_EQ(choose({100, 0, 1, 0, 20}, {0.5, 0.5, Evidence::Stated, ""}), Form::Flat);
+  EXPECT_EQ(choose({1000}, {0.5, 0.5, Evidence::Stated, ""}), Form::Branch);
+  EXPECT_EQ(choose({0, 0, 1}, {0.99, 0.01, Evidence::Stated, ""}, Form::Flat), Form::Branch);
+}
+
+TEST(CostModel, JumpsCostMoreInSprawlingCode) {
+  MuxCosts Costs{1, 0, 1};
+  EXPECT_EQ(choose(Costs, measured(0, 0), Form::Flat), Form::Branch);
+  Costs.Sprawling = true;
+  EXPECT_EQ(choose(Costs, measured(0, 0), Form::Flat), Form::Flat);
+}
+
+TEST(CostModel, IsMonotonicAndBlindToSpelling) {
+  std::mt19937 Dice(1);
+  auto Roll = [&](float Most) { return std::uniform_real_distribution<float>(0, Most)(Dice); };
+  for (int Round = 0; Round != 5000; ++Round) {
+    const MuxCosts Costs{Roll(30), Roll(30), Roll(4), Roll(6), Roll(8)};
+    const Evidence E = measured(Roll(1), Roll(0.5));
+    const Form Choice = choose(Costs, E);
+    EXPECT_EQ(choose(Costs, E, Form::Flat), Choice);
+    MuxCosts Dearer = Costs;
+    Dearer.TrueWork += 5;
+    Dearer.ChainCycles += 1;
+    EXPECT_EQ(Choice == Form::Flat ? choose(Costs, measured(E.Prob, E.Miss + 0.1)) : choose(Dearer, E), Choice);
+  }
+}
