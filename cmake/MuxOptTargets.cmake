@@ -45,6 +45,11 @@ function(target_muxopt target)
   endif()
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES MuxOpt::MuxOpt)
 
+  get_property(prefix TARGET MuxOpt::MuxOpt PROPERTY MUXOPT_PREFIX)
+  # lld must load the plugin before it meets the plugin's options.
+  target_link_options(${target} PRIVATE
+    "SHELL:-Xlinker \"-mllvm=-load=${prefix}/lib/MuxOpt.so\"")
+
   set(options)
   if(arg_POLICY)
     list(APPEND options "policy=${arg_POLICY}")
@@ -54,7 +59,6 @@ function(target_muxopt target)
   endif()
   if(arg_TRAIN)
     list(APPEND options profile-generate)
-    get_property(prefix TARGET MuxOpt::MuxOpt PROPERTY MUXOPT_PREFIX)
     foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
       set_property(TARGET ${target} APPEND PROPERTY ${property}
         "${prefix}/lib/libMuxOptRuntime.a")
@@ -66,7 +70,7 @@ function(target_muxopt target)
     # A new profile changes this flag, which build tools and caches notice.
     file(SHA256 "${arg_PROFILE}" digest)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${arg_PROFILE}")
-    target_compile_options(${target} PRIVATE -frandom-seed=${digest})
+    list(APPEND options "cache-key=${digest}")
   endif()
   foreach(option IN LISTS options)
     _muxopt_add_cc1_option(${target} PRIVATE -mllvm "-muxopt-${option}")

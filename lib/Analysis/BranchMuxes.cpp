@@ -147,7 +147,7 @@ private:
   }
 
   /// The mux at \p Head whose arms hold the successors that \p IsArm accepts,
-  /// if they lead to \p NumTargets targets and flattening removes a jump.
+  /// if they lead to \p NumTargets targets.
   std::optional<BranchMux> match(BasicBlock *Head, unsigned NumTargets,
                                  function_ref<bool(BasicBlock *)> IsArm) {
     BranchMux Mux{Head, {}, {}, {}};
@@ -165,7 +165,9 @@ private:
       MostTargets = std::max(MostTargets, Arm.Targets.size());
       Mux.Arms.push_back(std::move(Arm));
     }
-    if (Mux.Targets.size() != NumTargets || MostTargets != NumTargets ||
+    Mux.RemovesJump = MostTargets == NumTargets;
+    if (Mux.Targets.size() != NumTargets ||
+        all_of(Mux.Arms, [](const auto &Arm) { return Arm.Spine.empty(); }) ||
         (NumTargets == 2 && is_contained(Mux.Targets, nullptr)))
       return std::nullopt;
     for (BasicBlock *Target : Mux.Targets)
@@ -185,13 +187,15 @@ private:
         return std::nullopt;
       return match(Head, 1, Any);
     }
-    for (unsigned NumTargets : {1, 2})
-      if (auto Mux = match(Head, NumTargets, Any))
-        return Mux;
+    if (auto Mux = match(Head, 1, Any))
+      return Mux;
+    std::optional<BranchMux> Best = match(Head, 2, Any);
     for (BasicBlock *Only : N.Succs)
-      if (auto Mux = match(Head, 2, [&](BasicBlock *BB) { return BB == Only; }))
-        return Mux;
-    return std::nullopt;
+      if (!Best || !Best->RemovesJump)
+        if (auto Mux = match(Head, 2, [&](BasicBlock *BB) { return BB == Only; });
+            Mux && (!Best || Mux->RemovesJump))
+          Best = std::move(Mux);
+    return Best;
   }
 
   StringRef explain(BasicBlock *Head) {

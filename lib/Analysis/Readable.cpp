@@ -158,8 +158,10 @@ private:
     uint64_t Bytes = A.Base->getPointerDereferenceableBytes(
         Load.getDataLayout(), CanBeNull, CanBeFreed);
     const auto *Arg = dyn_cast<Argument>(A.Base);
-    if (Arg)
-      Bytes = std::max(Bytes, getReadableBytes(*Arg));
+    if (Arg && A.isWithin(getReadableBytes(*Arg))) {
+      Bytes = getReadableBytes(*Arg);
+      CanBeNull = false;
+    }
     bool Declared = A.isWithin(Bytes);
     const auto *Def = dyn_cast<Instruction>(A.Base);
     const BasicBlock *Home = Def ? Def->getParent() : Entry;

@@ -96,7 +96,7 @@ static std::optional<Options> parsePassName(StringRef Name) {
   Expected<Options> Opts =
       PassBuilder::parsePassParameters(Options::fromPassParameters, Name, "muxopt");
   if (!Opts)
-    reportFatalUsageError(Opts.takeError());
+    reportFatalUsageError(Twine(toString(Opts.takeError())));
   return *Opts;
 }
 

@@ -6,6 +6,7 @@
 
 #include "muxopt/Policy/BranchPlan.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Policy/Judge.h"
 #include "llvm/ADT/Sequence.h"
@@ -51,16 +52,16 @@ Evidence BranchPlan::getTest(const BasicBlock &BB, unsigned Before) const {
                             : Entries[*std::prev(It)].Merged;
 }
 
-/// Whether \p Store updates the very value that the head compares, as a range
-/// decoder does. Both forms then wait for that location anyway.
+/// Whether \p Store updates the very value that the head compares, beside other
+/// work, as a range decoder does. Both forms then wait for that location anyway.
 static bool updatesComparedValue(const BranchMux &Mux,
                                  const Instruction &Store) {
   const auto *Cmp = dyn_cast<CmpInst>(Mux.Head->getTerminator()->getOperand(0));
   return Cmp && isa<StoreInst>(Store) &&
-         none_of(Mux.Arms, [](const auto &Arm) { return Arm.Spine.empty(); }) &&
+         Mux.Targets.front() && !Mux.Targets.front()->phis().empty() &&
          any_of(Cmp->operand_values(), [&](const Value *V) {
            const auto *Load = dyn_cast<LoadInst>(V);
-           return Load && isSameLocation(*Load, Store);
+           return Load && isSameLocation(*Load, Store) && dependsOn(Store.getOperand(0), Load);
          });
 }
 
@@ -137,7 +138,7 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
   // A switch needs its comparisons; merged tests need their flags in registers.
   if (const auto *Switch = dyn_cast<SwitchInst>(Mux.Head->getTerminator()))
     Work += Switch->getNumCases() / Steps;
-  if (Mux.Targets.size() == 2)
+  if (Mux.Targets.size() == 2 && Mux.RemovesJump)
     Work += 3;
   E.Costs.MergeWork = static_cast<float>(Work * Steps);
   E.Costs.ChainCycles = static_cast<float>(
@@ -215,9 +216,18 @@ void BranchPlan::plan(unsigned Index) {
   E.Costs.NestedCycles = static_cast<float>(Nested + EarlierRegret);
   E.Costs.RedirectsStore = Sum.RedirectsStore;
 
-  E.Verdict = J.decide(E.Costs, E.Costs.KeepsJump ? mergeTests(Index) : E.Test,
-                       Form::Branch);
-  if (Sum.Pinned && !J.isForced())
+  Evidence Gain = E.Test;
+  if (!Mux.RemovesJump) {
+    E.Merged = E.Test;
+    Gain.Miss = 0;
+  } else if (E.Costs.KeepsJump) {
+    Gain = mergeTests(Index);
+  }
+  E.Verdict = J.decide(E.Costs, Gain, Form::Branch);
+  if (!Mux.RemovesJump) {
+    E.Verdict.Choice = Form::Branch;
+    E.Verdict.Reason = getBlocker(*Mux.Head);
+  } else if (Sum.Pinned && !J.isForced())
     E.Verdict = {Form::Branch, "an arm has a branch that is hinted predictable"};
   Sum.Pinned |= E.Test.isStatedPredictable();
   Sum.Regret = isFlat(Index) ? 0 : E.Verdict.getRegret(Form::Flat);

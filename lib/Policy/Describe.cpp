@@ -68,7 +68,7 @@ std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
       if (std::exchange(Described, BB) != BB)
         describeSelects(*BB, AA, J, Selects);
       Info = Selects.lookup_or(S.Inst, MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});
-    } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB); !Here.empty()) {
+    } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB); any_of(Here, [&](unsigned Mux) { return Branches.muxes()[Mux].RemovesJump; })) {
       Info.Costs = Plan[Here.front()].Costs;
       Info.Default = Plan[Here.front()].Verdict.Choice;
     } else {

@@ -71,6 +71,11 @@ static cl::opt<std::string, false, ChoiceParser<Stress, parseStress>>
 static cl::opt<uint64_t> SeedOpt("muxopt-seed", cl::Hidden, cl::cat(Category),
                                  cl::desc("The seed of -muxopt-stress=random"));
 
+// Nothing reads this. Build caches hash the command line, and not the files
+// that it names, so a digest of those files is put here.
+static cl::opt<std::string> CacheKeyOpt("muxopt-cache-key", cl::Hidden, cl::cat(Category),
+                                        cl::desc("Ignored, but seen by build caches"));
+
 Options Options::fromCommandLine() {
   Options Opts;
   Opts.Default = cantFail(parsePolicy(PolicyOpt));

@@ -178,6 +178,8 @@ private:
   }
 
   Value *mergeTests() {
+    if (!Mux.RemovesJump)
+      return Conds.front().Cond;
     for (unsigned Fixed : {0, 1}) {
       if (Mux.Arms[Fixed].Targets.size() == 2)
         continue;

@@ -45,7 +45,7 @@ public:
         if (Last - Limits[Last - Index] <= Start)
           Guards.emplace_back(I, ConstantInt::get(I->getType(), Usual->Constant));
       }
-      bool IsBarrier = Limits[Last - Index] == Last - Index;
+      bool IsBarrier = Index && Limits[Last - Index] == Last - Index;
       bool IsFull = Guards.size() >= MaxGuards || Index - Start >= MaxSpan;
       if (!Guards.empty() && (IsBarrier || (IsFull && isa<StoreInst>(I)))) {
         unmask(Guards, Index + 1, Insts[Start]);

@@ -4,7 +4,8 @@ declare void @effect()
 
 ; Flags that held only in the arm are dropped.
 ; CHECK-LABEL: @triangle(
-; CHECK-NEXT: %y = add i32 %x, 1
+; CHECK-NOT: br
+; CHECK: %y = add i32 %x, 1
 ; CHECK-NEXT: select i1 %c, i32 %y, i32 %x, !unpredictable
 ; CHECK-NEXT: ret
 define i32 @triangle(i1 %c, i32 %x) {
@@ -48,6 +49,30 @@ call:
   br label %exit
 exit:
   ret void
+}
+
+; A search step: the arm behind the second test has to run early too.
+; CHECK-LABEL: @three_way(
+; CHECK-COUNT-1: br i1
+; CHECK-NOT: br i1
+define i32 @three_way(i32 %x, i32 %y) {
+  %less = icmp slt i32 %x, %y
+  br i1 %less, label %left, label %second
+second:
+  %more = icmp sgt i32 %x, %y
+  br i1 %more, label %right, label %found
+left:
+  br label %join
+right:
+  %z = add i32 %x, 1
+  br label %join
+join:
+  %r = phi i32 [ %y, %left ], [ %z, %right ]
+  call void @effect()
+  ret i32 %r
+found:
+  call void @effect()
+  ret i32 0
 }
 
 ; Both arms test, and share their targets.

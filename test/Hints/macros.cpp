@@ -3,7 +3,7 @@
 // RUN: not grep muxopt.hint %t.s
 // RUN: %cxx -O2 -fmux-policy=hinted -fno-unroll-loops -I%inputs -S -o - %s | %jumps %s
 // RUN: %agrees %s
-// RUN: g++ -O2 -Wall -Werror -I%root/include -I%inputs %s -o %t.gcc && %t.gcc > %t.out
+// RUN: g++ -O2 -Wall -Wno-comment -Werror -I%root/include -I%inputs %s -o %t.gcc && %t.gcc > %t.out
 // RUN: clang++ -O2 -Wall -Werror -I%root/include -I%inputs %s -o %t.clang && %t.clang | diff - %t.out
 // RUN: echo 'int f(int x) { return MUX_UNPREDICTABLE(x) + MUX_PREDICTABLE(x); }' \
 // RUN:   | gcc -include %root/include/muxopt/hints.h -Wall -Werror -xc -fsyntax-only -

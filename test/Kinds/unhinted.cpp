@@ -102,11 +102,12 @@ SUBJECT long wrapAround(const int *Ring, size_t Size, size_t Steps) {
 }
 
 // JUMPS largest >= 2
-SUBJECT const int *largest(const int *P, const int *End) {
-  const int *Best = P++;
+SUBJECT size_t largest(const int *Items, size_t Size) {
+  size_t Best = 0;
   do
-    Best = *P > *Best ? P : Best;
-  while (++P != End);
+    if (--Size; Items[Size] > Items[Best])
+      Best = Size;
+  while (Size);
   return Best;
 }
 
@@ -143,7 +144,7 @@ int main() {
     show(skipWhileInside(Mixed, 0, 6, Key) - Mixed);
     clampInPlace(Mixed, 3);
     show(wrapAround(Mixed, 1 + roll(), 20));
-    show(largest(Mixed, Mixed + 17) - Mixed);
+    show(largest(Mixed, 17));
     show(hashLetters(Mixed, Mixed + 17));
   }
 }

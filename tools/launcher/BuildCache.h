@@ -24,6 +24,8 @@ namespace muxopt {
 /// ccache sets this variable for the compilers that it runs.
 bool isRunByCache();
 
+uint64_t getDigest(llvm::ArrayRef<std::string> Files);
+
 /// Appends markers for \p Files to \p Output, or to standard output.
 llvm::Error appendMarkers(llvm::ArrayRef<std::string> Files, llvm::StringRef Output);
 

@@ -75,6 +75,8 @@ static void addLinkFlags(Command &Cmd, const Arguments &Args,
   Command Flags{"--load-pass-plugin=" + Home.getPlugin(), "-mllvm=-load=" + Home.getPlugin()};
   for (const std::string &Option : Args.ForPlugin)
     Flags.push_back("-mllvm=" + Option);
+  // ThinLTO has a cache of its own.
+  Flags.push_back("-mllvm=-muxopt-cache-key=" + std::to_string(getDigest(getHiddenInputs(Args, Home))));
   for (const std::string &Flag : Flags)
     append_values(Cmd, "-Xlinker", Flag);
 }

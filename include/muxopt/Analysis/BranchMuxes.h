@@ -69,6 +69,9 @@ struct BranchMux {
   /// Stores, one from each arm, that can become one store after both arms. They
   /// are listed in the order to run in.
   llvm::SmallVector<std::pair<llvm::StoreInst *, llvm::StoreInst *>, 0> Pairs;
+  /// False if the arms lead to different targets and have no test. Flattening
+  /// such a mux only clears the way for one around it.
+  bool RemovesJump = true;
 };
 
 class BranchMuxes {

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(App C CXX ASM)
+
+add_executable(app muxes.cpp main.cpp counted.c extra.S)
+target_compile_options(app PRIVATE -O2 -Wall -Werror)
+target_precompile_headers(app PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<cstdint$<ANGLE-R>>")
+
+if(MUXOPT_URL)
+  include(FetchContent)
+  FetchContent_Declare(MuxOpt GIT_REPOSITORY "${MUXOPT_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(MuxOpt)
+  target_link_libraries(app PRIVATE MuxOpt::MuxOpt)
+elseif(DEFINED OPTIONS)
+  find_package(MuxOpt 0.1 REQUIRED)
+  target_muxopt(app ${OPTIONS})
+endif()

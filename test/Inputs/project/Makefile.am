@@ -1,0 +1,3 @@
+bin_PROGRAMS = app
+app_SOURCES = muxes.cpp main.cpp counted.c extra.S
+AM_CXXFLAGS = -Wall -Werror

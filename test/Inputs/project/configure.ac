@@ -1,0 +1,9 @@
+AC_INIT([app], [1])
+AM_INIT_AUTOMAKE([foreign])
+AC_PROG_CC
+AC_PROG_CPP
+AC_PROG_CXX
+AM_PROG_AS
+AC_CHECK_HEADER([muxopt/hints.h], [], [AC_MSG_ERROR([no hints])])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
