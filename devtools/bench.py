@@ -3,21 +3,26 @@
 import argparse
 import sys
 
-from . import bench_kernels, bench_programs
+from . import bench_kernels, bench_model, bench_programs, scale
 from .common import Failure
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
-    parser.add_argument("suite", choices=["kernels", "programs"])
+    parser.add_argument("suite", choices=["kernels", "programs", "model", "scale"])
     parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
     parser.add_argument("--layouts", type=int, default=4, help="links of each program")
+    parser.add_argument("--cores", type=int, default=8, help="size of the model")
     args = parser.parse_args()
     try:
         if args.suite == "kernels":
             bench_kernels.main(args.rounds, args.only, args.trained)
+        elif args.suite == "model":
+            bench_model.main(args.rounds, args.cores, args.trained)
+        elif args.suite == "scale":
+            scale.main()
         else:
             bench_programs.main(args.rounds, args.only, args.trained, args.layouts)
     except Failure as failure:

@@ -58,9 +58,7 @@ def train(pattern: str) -> dict[str, Toolchain]:
     }
 
 
-def measure(
-    pattern: str, chains: dict[str, Toolchain], rounds: int, only: str
-) -> Times:
+def measure(pattern: str, chains: dict[str, Toolchain], rounds: int, only: str) -> Times:
     libraries = parallel(lambda name: f"{name}={build(name, chains[name])}", chains)
     options = [
         "--benchmark_format=json",

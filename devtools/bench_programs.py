@@ -19,9 +19,7 @@ def child_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def build(
-    name: str, label: str, chain: Toolchain, layouts: int
-) -> tuple[list[Path], float]:
+def build(name: str, label: str, chain: Toolchain, layouts: int) -> tuple[list[Path], float]:
     """Returns one executable for each layout, and the time spent compiling."""
     sources, flags = PROGRAMS[name].sources()
     home = folder("programs", name, label)
@@ -113,7 +111,9 @@ def main(rounds: int, only: str, trained: bool, layouts: int) -> None:
             base = geometric_mean(times[peer])
             speedups.append(base / geometric_mean(times[ours]))
             spread = f"{base / max(times[ours]):.2f} to {base / min(times[ours]):.2f}"
-            rows.append([f"{name} {workload}", peer, f"{base:.3f} s", f"{speedups[-1]:.3f}", spread])
+            rows.append(
+                [f"{name} {workload}", peer, f"{base:.3f} s", f"{speedups[-1]:.3f}", spread]
+            )
     rows.append(["geometric mean", "", "", f"{geometric_mean(speedups):.3f}", ""])
     print_table(["Workload", "Best peer", "Its time", "Speed-up", "By layout"], rows)
     if not trained:

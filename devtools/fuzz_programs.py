@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from . import apx, generator
-from .common import CLANGXX, PLUGIN, ROOT, Failure, folder, parallel, run
+from . import apx, generator, profiles
+from .common import BUILD, CLANGXX, PLUGIN, ROOT, Failure, folder, parallel, run
 
 FUZZ = ROOT / "test" / "fuzz"
 BATCH = 50
@@ -22,6 +22,8 @@ class Setting:
     level: str
     options: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    # Train first, and then compile from a profile of random counts.
+    profiled: bool = False
 
     def get_flags(self, seed: int, plugin: Path = PLUGIN) -> list[str]:
         options = [f"-mllvm=-muxopt-{o}" for o in (*self.options, f"seed={seed}")]
@@ -33,7 +35,11 @@ def stressed(mode: str, level: str, *flags: str) -> Setting:
 
 
 STRESSED = [stressed(mode, level) for mode in STRESS_MODES for level in LEVELS]
-SETTINGS = [*STRESSED, Setting("-O2"), stressed("flatten", "-O2", CF)]
+WITH_APX = stressed("flatten", "-O2", CF)
+PROFILED = Setting("-O2", ("skip-masked",), profiled=True)
+PROFILED_AND_STRESSED = Setting("-O2", ("skip-masked", "stress=branch"), profiled=True)
+# Every batch gets the stress modes, and one of these groups in turn.
+EXTRAS = [[Setting("-O2"), WITH_APX], [PROFILED, PROFILED_AND_STRESSED]]
 
 
 @cache
@@ -58,7 +64,8 @@ def execute(source: Path, flags: list[str], env: dict[str, str] | None = None) -
             raise Failure(f"{source} has no cfcmov to test")
         inputs = [source.with_suffix(".s")]
         source.with_suffix(".s").write_text(assembly)
-    run([*_compiler(), *inputs, harness(), "-o", program])
+    runtime = BUILD / "lib" / "libMuxOptRuntime.a"
+    run([*_compiler(), *inputs, harness(), runtime, "-o", program])
     return run([program], env=env, timeout=60).split()
 
 
@@ -72,9 +79,19 @@ def check_batch(seeds: range, settings: list[Setting], plugin: Path = PLUGIN) ->
         for setting in settings:
             flags = setting.get_flags(seeds.start, plugin)
             try:
+                if setting.profiled:
+                    trained, random = Path(home, "trained"), Path(home, "random")
+                    if not trained.exists():
+                        training = [*flags, "-mllvm=-muxopt-profile-generate"]
+                        environment = {"MUXOPT_PROFILE_FILE": str(trained)}
+                        compare(seeds, expected, execute(source, training, environment))
+                        random.write_bytes(profiles.randomize(trained.read_bytes(), seeds.start))
+                    flags.append(f"-mllvm=-muxopt-profile-use={random}")
                 compare(seeds, expected, execute(source, flags))
             except Failure as failure:
-                raise Failure(f"programs from {seeds.start}, {' '.join(flags)}: {failure}") from None
+                raise Failure(
+                    f"programs from {seeds.start}, {' '.join(flags)}: {failure}"
+                ) from None
 
 
 def compare(seeds: range, expected: list[str], actual: list[str]) -> None:
@@ -94,5 +111,8 @@ def batches(first: int, count: int) -> list[range]:
 
 def check(first: int, count: int) -> str:
     harness()
-    parallel(lambda seeds: check_batch(seeds, SETTINGS), batches(first, count))
-    return f"{count} programs agree with -O0 in {len(SETTINGS)} settings"
+    parallel(
+        lambda seeds: check_batch(seeds, STRESSED + EXTRAS[seeds.start // BATCH % len(EXTRAS)]),
+        batches(first, count),
+    )
+    return f"{count} programs agree with -O0 in every stress mode at every level"

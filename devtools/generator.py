@@ -136,6 +136,25 @@ class Generator:
             (1, lambda: self.pick(["*s = *t;", "__builtin_memset(p, 7, 12);"])),
         )
 
+    def signal(self) -> str:
+        bit, word = self.random.randrange(12), self.random.randrange(5)
+        return self.pick(2 * [f"Net.Bits[{bit}]"] + [f"Net.Words[{word}]"])
+
+    def gate(self, depth: int = 3) -> str:
+        if depth == 0:
+            return self.pick([self.signal(), self.signal(), self.pick("cd")])
+        left, right = (self.gate(self.random.randrange(depth)) for _ in range(2))
+        forms = ["{0} & {1}", "{0} | {1}", "{0} & -(U32){2}", "{0} * {1} + {2}"]
+        forms += ["{2} ? {0} : {1}", "({0} > {1}) | {2}", "~{0} & {1} >> 1"]
+        return f"(U32)({self.pick(forms).format(left, right, self.signal())})"
+
+    def wire(self) -> str:
+        """A statement as Verilator writes them."""
+        target, enable = self.signal(), self.signal()
+        forms = ["{0} = {2};", "{0} = {1} ? {2} : {0};", "c += {2};", "bytes[d & 3] = {2};"]
+        forms += 3 * ["if ({1}) {0} = {2};"] + ["if ({1}) {{ {0} = {2}; d ^= c; }} else c += {0};"]
+        return self.pick(forms).format(target, enable, self.gate())
+
     def effect(self, facts: Facts) -> str:
         """A statement that nothing may move past, or run on the wrong path."""
         variable = self.pick(VARIABLES)
@@ -187,7 +206,9 @@ class Generator:
             return f"switch ({self.pick(VARIABLES)} % 5) {{ {' '.join(cases)} }}"
 
         def loop() -> str:
-            leave = self.pick(["", "", f"if {self.wrapped(facts)} {self.pick(['break', 'continue'])};"])
+            leave = self.pick(
+                ["", "", f"if {self.wrapped(facts)} {self.pick(['break', 'continue'])};"]
+            )
             body = f"{self.block(facts, depth - 1)} {leave} {self.block(facts, 0, 1)}"
             return f"for (U32 i = Valid >> 8 & 3; i; --i) {{ {body} }}"
 
@@ -205,8 +226,11 @@ class Generator:
                 lines.append(f"const bool flag{self.flags} = {self.wrapped(frozenset())};")
                 self.flags += 1
             lines.append(self.statement(frozenset(), 3))
+        if self.random.random() < 0.3:
+            lines[2:] = [self.wire() for _ in range(self.random.randint(8, 24))]
+            lines.insert(self.random.randrange(2, len(lines)), self.effect(frozenset()))
         body = "".join(f"  {line}\n" for line in lines)
-        head = f"U64 {name}(const World &W, U32 Valid, Record &Ref)"
+        head = f"U64 {name}(const World &W, U32 Valid, Record &Ref, Netlist &Net)"
         return f"{head} {{\n{PROLOGUE}{body}  return {RESULT};\n}}\n"
 
 

@@ -1,6 +1,6 @@
 """Fills a profile with random counts, to show that no profile breaks a program.
 
-    python3 -m devtools.profiles INPUT OUTPUT SEED
+python3 -m devtools.profiles INPUT OUTPUT SEED
 """
 
 import random

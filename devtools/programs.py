@@ -87,9 +87,7 @@ PROGRAMS = {
         cache(_xz),
         {"-2": "-2 -c {text}", "-d": "-dc {packed} {packed} {packed}"},
     ),
-    "sqlite": Program(
-        cache(_sqlite), {"speedtest1": "--memdb --verify --size {seed}0"}
-    ),
+    "sqlite": Program(cache(_sqlite), {"speedtest1": "--memdb --verify --size {seed}0"}),
     "libstdc++": Program(
         cache(_algorithms),
         {"sort": "sort {seed}", "heap": "heap {seed}", "search": "search {seed}"},

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import fuzz_external, fuzz_programs
+from . import fuzz_external, fuzz_programs, fuzz_reader, mutants, scale, suites
 from .common import Failure
 
 
@@ -20,6 +20,10 @@ CHECKS = {
     "programs": Check(fuzz_programs.check, 200, 10_000),
     "csmith": Check(fuzz_external.check_csmith, 27, 2_000),
     "llvm-stress": Check(fuzz_external.check_llvm_stress, 120, 10_000),
+    "mutants": Check(mutants.check, 2, len(mutants.MUTANTS)),
+    "suites": Check(suites.check, 1, len(suites.RUNS)),
+    "reader": Check(fuzz_reader.check, 5, 600),
+    "scale": Check(scale.check, 10_000, 100_000),
 }
 
 

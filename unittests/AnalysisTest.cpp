@@ -100,7 +100,8 @@ TEST_F(Analysis, AShortCircuitIsFoundBeforeTheMuxThatNeedsIt) {
       ret i32 1
     no:
       ret i32 2
-    })"), AA);
+    })"),
+                    AA);
   ASSERT_EQ(Found.muxes().size(), 2U);
   EXPECT_EQ(Found.muxes()[0].Targets.size(), 2U);
   EXPECT_EQ(Found.muxes()[1].Targets.front(), nullptr);
@@ -158,7 +159,8 @@ TEST_F(Analysis, AFoldNeedsOnlyTheGuardsThatItUses) {
       ret i32 %tree
     })");
   Constant *Zero = ConstantInt::get(F.getReturnType(), 0);
-  MaskMux Mux = Folder(F.front(), TTI).fold({{get("a"), Zero}, {get("b"), Zero}}, 99);
+  MaskMux Mux =
+      Folder(F.front(), TTI).fold({{get("a"), Zero}, {get("b"), Zero}}, 99);
   EXPECT_EQ(Mux.Guards.size(), 1U);
   EXPECT_EQ(Mux.Folds.lookup(get("tree")), F.getArg(2));
 }
@@ -185,9 +187,14 @@ TEST_F(Analysis, MasksFollowInlining) {
 // Saved profiles hold these hashes, so the value must never change.
 TEST_F(Analysis, ShapesIgnoreOffsetsAndAreStable) {
   auto GetShape = [&](const std::string &Offset, const std::string &Limit) {
-    return findSites(parse("define i32 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 " + Offset +
-                           " %v = load i32, ptr %q %c = icmp ult i32 %v, " + Limit +
-                           " %s = select i1 %c, i32 1, i32 2 ret i32 %s }"), false).front().Shape;
+    return findSites(
+               parse("define i32 @f(ptr %p) { %q = getelementptr i8, ptr %p, "
+                     "i64 " +
+                     Offset + " %v = load i32, ptr %q %c = icmp ult i32 %v, " +
+                     Limit + " %s = select i1 %c, i32 1, i32 2 ret i32 %s }"),
+               false)
+        .front()
+        .Shape;
   };
   EXPECT_EQ(GetShape("4", "9"), 3072400712U);
   EXPECT_EQ(GetShape("4", "9"), GetShape("12", "9"));

@@ -10,12 +10,17 @@
 
 using namespace muxopt;
 
-static Form choose(const MuxCosts &Costs, const Evidence &E, Form Current = Form::Branch) {
+static Form choose(const MuxCosts &Costs, const Evidence &E,
+                   Form Current = Form::Branch) {
   return decide(Costs, E, Machine(), Current).Choice;
 }
 
-static Evidence measured(double Prob, double Miss) { return {Prob, Miss, Evidence::Profile, ""}; }
-static Evidence guessed(double Prob, double Miss) { return {Prob, Miss, Evidence::Shape, ""}; }
+static Evidence measured(double Prob, double Miss) {
+  return {Prob, Miss, Evidence::Profile, ""};
+}
+static Evidence guessed(double Prob, double Miss) {
+  return {Prob, Miss, Evidence::Shape, ""};
+}
 
 TEST(CostModel, FollowsMissesAndNotBias) {
   const MuxCosts Costs{4, 4, 1};
@@ -45,9 +50,11 @@ TEST(CostModel, RedirectsAStoreOnlyOnEvidence) {
 }
 
 TEST(CostModel, HintsOutweighCosts) {
-  EXPECT_EQ(choose({100, 0, 1, 0, 20}, {0.5, 0.5, Evidence::Stated, ""}), Form::Flat);
+  EXPECT_EQ(choose({100, 0, 1, 0, 20}, {0.5, 0.5, Evidence::Stated, ""}),
+            Form::Flat);
   EXPECT_EQ(choose({1000}, {0.5, 0.5, Evidence::Stated, ""}), Form::Branch);
-  EXPECT_EQ(choose({0, 0, 1}, {0.99, 0.01, Evidence::Stated, ""}, Form::Flat), Form::Branch);
+  EXPECT_EQ(choose({0, 0, 1}, {0.99, 0.01, Evidence::Stated, ""}, Form::Flat),
+            Form::Branch);
 }
 
 TEST(CostModel, JumpsCostMoreInSprawlingCode) {
@@ -59,7 +66,9 @@ TEST(CostModel, JumpsCostMoreInSprawlingCode) {
 
 TEST(CostModel, IsMonotonicAndBlindToSpelling) {
   std::mt19937 Dice(1);
-  auto Roll = [&](float Most) { return std::uniform_real_distribution<float>(0, Most)(Dice); };
+  auto Roll = [&](float Most) {
+    return std::uniform_real_distribution<float>(0, Most)(Dice);
+  };
   for (int Round = 0; Round != 5000; ++Round) {
     const MuxCosts Costs{Roll(30), Roll(30), Roll(4), Roll(6), Roll(8)};
     const Evidence E = measured(Roll(1), Roll(0.5));
@@ -68,6 +77,9 @@ TEST(CostModel, IsMonotonicAndBlindToSpelling) {
     MuxCosts Dearer = Costs;
     Dearer.TrueWork += 5;
     Dearer.ChainCycles += 1;
-    EXPECT_EQ(Choice == Form::Flat ? choose(Costs, measured(E.Prob, E.Miss + 0.1)) : choose(Dearer, E), Choice);
+    EXPECT_EQ(Choice == Form::Flat
+                  ? choose(Costs, measured(E.Prob, E.Miss + 0.1))
+                  : choose(Dearer, E),
+              Choice);
   }
 }

@@ -20,8 +20,10 @@ static std::string makeFile(const std::vector<uint32_t> &Shapes) {
   Unit.Functions = {{"f", false, {}, 0, static_cast<uint32_t>(Shapes.size())}};
   Unit.Kinds.assign(Shapes.size(), SiteKind::Branch);
   Unit.Shapes = Shapes;
-  Unit.Muxes.assign(Shapes.size(), {Unit.Source, 7, 3, {1.5}, Form::Flat, "why"});
-  std::string File = std::string(sizeof(format::FileHeader), '\0') + Unit.encode();
+  Unit.Muxes.assign(Shapes.size(),
+                    {Unit.Source, 7, 3, {1.5}, Form::Flat, "why"});
+  std::string File =
+      std::string(sizeof(format::FileHeader), '\0') + Unit.encode();
   for (uint64_t Site = 0; Site != Shapes.size(); ++Site) {
     Counters C{Site + 1, 0, 0, 0, 0, 0};
     File.append(reinterpret_cast<const char *>(&C), sizeof C);
@@ -30,11 +32,14 @@ static std::string makeFile(const std::vector<uint32_t> &Shapes) {
   return File;
 }
 
-static Expected<Profile> parse(StringRef Bytes) { return Profile::parse(MemoryBuffer::getMemBufferCopy(Bytes, "name")); }
+static Expected<Profile> parse(StringRef Bytes) {
+  return Profile::parse(MemoryBuffer::getMemBufferCopy(Bytes, "name"));
+}
 
 TEST(Profile, MergingAddsEqualUnitsAndKeepsOthers) {
   std::vector<Profile> Parts;
-  for (const std::string &File : {makeFile({1, 2}), makeFile({3}), makeFile({1, 2})})
+  for (const std::string &File :
+       {makeFile({1, 2}), makeFile({3}), makeFile({1, 2})})
     Parts.push_back(cantFail(parse(File)));
   Profile Sum = cantFail(parse(Profile::merge(Parts)));
   ASSERT_EQ(Sum.units().size(), 2U);
@@ -50,7 +55,9 @@ TEST(Profile, EveryTruncationAndEveryChangedByteIsRefused) {
     std::string Changed = File;
     Changed[At] ^= 0x10;
     for (const std::string &Bad : {File.substr(0, At), Changed})
-      EXPECT_TRUE(StringRef(toString(parse(Bad).takeError())).starts_with("cannot use profile 'name': it is")) << At;
+      EXPECT_TRUE(StringRef(toString(parse(Bad).takeError()))
+                      .starts_with("cannot use profile 'name': it is"))
+          << At;
   }
 }
 
@@ -74,7 +81,8 @@ TEST(Matcher, KeepsDataAcrossEdits) {
     Profile Data = cantFail(parse(makeFile(Old)));
     Matcher M(Data, "other.c");
     size_t Right = 0;
-    for (auto [Found, Count] : zip_equal(M.match(Round % 2 ? "f" : "renamed", false, New), Wanted))
+    for (auto [Found, Count] :
+         zip_equal(M.match(Round % 2 ? "f" : "renamed", false, New), Wanted))
       Right += Found && Found->Count == Count;
     EXPECT_GT(Right, 1900U);
     EXPECT_LT(M.getLostShare(), 0.03);
@@ -84,7 +92,8 @@ TEST(Matcher, KeepsDataAcrossEdits) {
 /// The share of 200,000 outcomes that a fresh predictor misses.
 static double getMissRate(function_ref<bool(unsigned)> GetOutcome) {
   using runtime::Predictor;
-  std::vector<int8_t> Weights(size_t(Predictor::NumTables) << Predictor::MinBits);
+  std::vector<int8_t> Weights(size_t(Predictor::NumTables)
+                              << Predictor::MinBits);
   Predictor P{Weights.data(), Predictor::MinBits, 0};
   int8_t Bias = 0;
   unsigned Misses = 0, Runs = 200000;
@@ -99,7 +108,8 @@ static double getMissRate(function_ref<bool(unsigned)> GetOutcome) {
 TEST(Predictor, LearnsPatternsAndNotNoise) {
   std::mt19937 Dice(1);
   for (unsigned Period : {2, 10, 40})
-    EXPECT_LT(getMissRate([&](unsigned Run) { return Run % Period != 0; }), 0.005);
+    EXPECT_LT(getMissRate([&](unsigned Run) { return Run % Period != 0; }),
+              0.005);
   EXPECT_NEAR(getMissRate([&](unsigned) { return Dice() % 2; }), 0.5, 0.01);
   EXPECT_NEAR(getMissRate([&](unsigned) { return Dice() % 10; }), 0.1, 0.02);
 }

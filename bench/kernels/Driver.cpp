@@ -27,7 +27,8 @@ static void measure(benchmark::State &State, Kernel *Run,
     const Data &D = In->reset();
     auto Start = std::chrono::steady_clock::now();
     benchmark::DoNotOptimize(Run(D));
-    std::chrono::duration<double> Took = std::chrono::steady_clock::now() - Start;
+    std::chrono::duration<double> Took =
+        std::chrono::steady_clock::now() - Start;
     State.SetIterationTime(Took.count());
   }
   State.counters["outcomes"] = Input::Outcomes;
@@ -39,7 +40,8 @@ static bool addKernel(const std::string &Name, const std::shared_ptr<Input> &In,
   for (const std::string &Build : Builds) {
     size_t Equals = Build.find('=');
     void *Library = dlopen(Build.substr(Equals + 1).c_str(), RTLD_NOW);
-    auto *Run = reinterpret_cast<Kernel *>(Library ? dlsym(Library, Name.c_str()) : nullptr);
+    auto *Run = reinterpret_cast<Kernel *>(
+        Library ? dlsym(Library, Name.c_str()) : nullptr);
     if (!Run) {
       std::cerr << dlerror() << "\n";
       return false;
@@ -51,7 +53,8 @@ static bool addKernel(const std::string &Name, const std::shared_ptr<Input> &In,
       return false;
     }
     Expected = Result;
-    benchmark::RegisterBenchmark((Name + "/" + Build.substr(0, Equals)).c_str(), measure, Run, In)
+    benchmark::RegisterBenchmark((Name + "/" + Build.substr(0, Equals)).c_str(),
+                                 measure, Run, In)
         ->UseManualTime()
         ->Iterations(2);
   }
@@ -64,7 +67,8 @@ int main(int Argc, char **Argv) {
     if (Argc < 4 || P.Name != Argv[2])
       continue;
     for (std::string_view Name : KernelNames)
-      if (!addKernel(std::string(Name), std::make_shared<Input>(Name, P, std::stoi(Argv[1])),
+      if (!addKernel(std::string(Name),
+                     std::make_shared<Input>(Name, P, std::stoi(Argv[1])),
                      {Argv + 3, Argv + Argc}))
         return 1;
     benchmark::RunSpecifiedBenchmarks();

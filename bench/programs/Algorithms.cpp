@@ -33,7 +33,9 @@ int main(int Argc, char **Argv) {
       for (uint32_t &Item : Items)
         Item = Last += Random() % 16;
       for (size_t I = 0; I != Items.size(); ++I)
-        Digest += std::lower_bound(Items.begin(), Items.end(), Random() % Last) - Items.begin();
+        Digest +=
+            std::lower_bound(Items.begin(), Items.end(), Random() % Last) -
+            Items.begin();
       continue;
     }
     std::generate(Items.begin(), Items.end(), std::ref(Random));

@@ -6,6 +6,7 @@
 
 #include "muxopt/Analysis/Address.h"
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -40,4 +41,10 @@ bool muxopt::isSameLocation(const Instruction &A, const Instruction &B) {
 
 bool muxopt::isSimpleAccess(const Instruction &I) {
   return isa<LoadInst, StoreInst>(I) && !I.isVolatile() && !I.isAtomic();
+}
+
+bool muxopt::canTestEarly(const Instruction &I) {
+  return isa<LoadInst>(I) && isSimpleAccess(I) &&
+         I.getDataLayout().typeSizeEqualsStoreSize(I.getType()) &&
+         isa<Argument, GlobalVariable>(Address::of(I).Base);
 }

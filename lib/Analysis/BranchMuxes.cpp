@@ -46,7 +46,8 @@ StringRef muxopt::getSpeculationBlocker(const Instruction &I) {
     const auto *Length = dyn_cast<ConstantInt>(Mem->getLength());
     uint64_t Size = Length ? Length->getLimitedValue() : UINT64_MAX;
     StringRef Blocker = getAccessBlocker(Mem->getRawDest(), Size);
-    if (const auto *Copy = dyn_cast<MemTransferInst>(Mem); Copy && Blocker.empty())
+    if (const auto *Copy = dyn_cast<MemTransferInst>(Mem);
+        Copy && Blocker.empty())
       return getAccessBlocker(Copy->getRawSource(), Size);
     return Blocker;
   }
@@ -192,7 +193,8 @@ private:
     std::optional<BranchMux> Best = match(Head, 2, Any);
     for (BasicBlock *Only : N.Succs)
       if (!Best || !Best->RemovesJump)
-        if (auto Mux = match(Head, 2, [&](BasicBlock *BB) { return BB == Only; });
+        if (auto Mux =
+                match(Head, 2, [&](BasicBlock *BB) { return BB == Only; });
             Mux && (!Best || Mux->RemovesJump))
           Best = std::move(Mux);
     return Best;

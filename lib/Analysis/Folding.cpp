@@ -37,36 +37,43 @@ Folder::Folder(BasicBlock &BB, const TargetTransformInfo &TTI) {
     Insts.push_back(&I);
     Own.push_back(Work);
     // What is stored is computed whoever else wants it.
-    Cone.push_back(any_of(I.users(), IsaPred<StoreInst>) || isa<PHINode>(I) ? 0 : Total);
+    Cone.push_back(
+        any_of(I.users(), IsaPred<StoreInst>) || isa<PHINode>(I) ? 0 : Total);
     NumUses.push_back(std::max(I.getNumUses(), 1U));
   }
 }
 
-static Value *simplify(Instruction &I, ArrayRef<Value *> Operands) {
+Value *muxopt::simplifyWith(Instruction &I, ArrayRef<Value *> Operands) {
   const DataLayout &DL = I.getDataLayout();
-  if (Value *V = simplifyInstructionWithOperands(&I, Operands, SimplifyQuery(DL).getWithoutUndef()))
+  if (Value *V = simplifyInstructionWithOperands(
+          &I, Operands, SimplifyQuery(DL).getWithoutUndef()))
     return isa<UndefValue>(V) ? nullptr : V;
   // An OR of flags is saturated by a 1.
   if (I.getOpcode() == Instruction::Or)
     for (unsigned Side : {0, 1})
       if (auto *C = dyn_cast<ConstantInt>(Operands[Side]);
-          C && computeKnownBits(Operands[1 - Side], DL).getMaxValue().isSubsetOf(C->getValue()))
+          C && computeKnownBits(Operands[1 - Side], DL)
+                   .getMaxValue()
+                   .isSubsetOf(C->getValue()))
         return C;
   return nullptr;
 }
 
-std::optional<Folder::Fold> Folder::tryFold(Instruction &I, const FoldMap &Known) const {
-  if (!I.getType()->isIntegerTy() || isa<PHINode, FreezeInst>(I) || I.mayReadOrWriteMemory() ||
-      I.mayHaveSideEffects() || (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+std::optional<Folder::Fold> Folder::tryFold(Instruction &I,
+                                            const FoldMap &Known) const {
+  if (!I.getType()->isIntegerTy() || isa<PHINode, FreezeInst>(I) ||
+      I.mayReadOrWriteMemory() || I.mayHaveSideEffects() ||
+      (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
     return std::nullopt;
   SmallVector<Value *, 3> Operands(I.operand_values());
   SmallVector<std::pair<double, unsigned>, 3> Folded;
   for (auto [Number, Operand] : enumerate(Operands))
-    if (const auto *It = Known.find(dyn_cast<Instruction>(Operand)); It != Known.end()) {
+    if (const auto *It = Known.find(dyn_cast<Instruction>(Operand));
+        It != Known.end()) {
       Folded.emplace_back(It->second.Gain, Number);
       Operand = It->second.To;
     }
-  Value *To = simplify(I, Operands);
+  Value *To = simplifyWith(I, Operands);
   if (!To || To == &I)
     return std::nullopt;
 
@@ -75,14 +82,15 @@ std::optional<Folder::Fold> Folder::tryFold(Instruction &I, const FoldMap &Known
   Fold Result{To, {}, Own[Indices.at(&I)]};
   for (auto [Gain, Number] : Folded) {
     Value *Assumed = std::exchange(Operands[Number], I.getOperand(Number));
-    if (simplify(I, Operands) == To)
+    if (simplifyWith(I, Operands) == To)
       continue;
     Operands[Number] = Assumed;
     Result.Reasons.push_back(cast<Instruction>(I.getOperand(Number)));
     Result.Gain += Gain / NumUses[Indices.at(I.getOperand(Number))];
   }
   for (const Value *Operand : I.operand_values())
-    if (auto It = Indices.find(Operand); It != Indices.end() && Operand != To && !is_contained(Result.Reasons, Operand))
+    if (auto It = Indices.find(Operand); It != Indices.end() && Operand != To &&
+                                         !is_contained(Result.Reasons, Operand))
       Result.Gain += Cone[It->second] / NumUses[It->second];
   return Result;
 }
@@ -96,7 +104,8 @@ MaskMux Folder::fold(ArrayRef<Assumption> Assumptions, unsigned End) const {
       if (auto It = Indices.find(U); It != Indices.end() && It->second < End)
         Pending.insert(It->second);
   };
-  // A lone guard is tested where it is computed; others are loaded for the test.
+  // A lone guard is tested where it is computed; others are loaded for the
+  // test.
   const bool IsLone = Assumptions.size() == 1;
   for (auto [I, Value] : Assumptions)
     Add(I, {Value, {}, IsLone ? 0 : Own[Indices.at(I)] - GuardWork});
@@ -112,7 +121,8 @@ MaskMux Folder::fold(ArrayRef<Assumption> Assumptions, unsigned End) const {
   SmallVector<std::pair<Instruction *, Value *>> Kept;
   for (auto &[I, F] : reverse(drop_begin(Known, Assumptions.size()))) {
     if (!Needed.contains(I)) {
-      if (F.Gain < MinGain || all_of(I->users(), [&](const User *U) { return Needed.contains(U); }))
+      if (F.Gain < MinGain ||
+          all_of(I->users(), [&](const User *U) { return Needed.contains(U); }))
         continue;
       Mux.Saved += F.Gain;
     }
@@ -122,8 +132,11 @@ MaskMux Folder::fold(ArrayRef<Assumption> Assumptions, unsigned End) const {
   }
   for (auto &Entry : reverse(Kept))
     Mux.Folds.insert(Entry);
-  copy_if(Assumptions, std::back_inserter(Mux.Guards), [&](const Assumption &A) { return Needed.contains(A.first); });
+  copy_if(Assumptions, std::back_inserter(Mux.Guards),
+          [&](const Assumption &A) { return Needed.contains(A.first); });
   return Mux;
 }
 
-void Folder::claim(const MaskMux &Mux) { Claimed.insert_range(make_first_range(Mux.Folds)); }
+void Folder::claim(const MaskMux &Mux) {
+  Claimed.insert_range(make_first_range(Mux.Folds));
+}

@@ -19,9 +19,8 @@ static constexpr StringLiteral RequiredTag = "muxopt.required";
 static constexpr StringLiteral StaleTag = "muxopt.stale";
 
 static bool hasTag(const MDNode *Node, StringRef Tag) {
-  return Node && any_of(Node->operands(), [&](const MDOperand &Op) {
-           return Op.equalsStr(Tag);
-         });
+  return Node && any_of(Node->operands(),
+                        [&](const MDOperand &Op) { return Op.equalsStr(Tag); });
 }
 
 Hint muxopt::getHint(const Instruction &I) {
@@ -46,7 +45,8 @@ void muxopt::setHint(Instruction &I, Hint H) {
 
 void muxopt::setProbability(Instruction &I, double Prob) {
   constexpr uint32_t Scale = 1 << 20;
-  uint32_t Weight = std::clamp<uint32_t>(std::lround(Prob * Scale), 1, Scale - 1);
+  uint32_t Weight =
+      std::clamp<uint32_t>(std::lround(Prob * Scale), 1, Scale - 1);
   setBranchWeights(I, {Weight, Scale - Weight}, /*IsExpected=*/false);
 }
 
@@ -81,11 +81,10 @@ uint64_t muxopt::getReadableBytes(const Argument &A) {
 }
 
 bool muxopt::isSanitized(const Function &F) {
-  return any_of(ArrayRef<Attribute::AttrKind>{Attribute::SanitizeAddress,
-                                              Attribute::SanitizeHWAddress,
-                                              Attribute::SanitizeMemory,
-                                              Attribute::SanitizeMemTag,
-                                              Attribute::SanitizeThread,
-                                              Attribute::SanitizeType},
-                [&](Attribute::AttrKind K) { return F.hasFnAttribute(K); });
+  return any_of(
+      ArrayRef<Attribute::AttrKind>{
+          Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+          Attribute::SanitizeMemory, Attribute::SanitizeMemTag,
+          Attribute::SanitizeThread, Attribute::SanitizeType},
+      [&](Attribute::AttrKind K) { return F.hasFnAttribute(K); });
 }

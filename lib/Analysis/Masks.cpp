@@ -73,7 +73,9 @@ static bool isMask(const Instruction &I) {
 /// the function.
 static bool isCountedFlag(const Instruction &I) {
   return isa<ZExtInst>(I) && I.getOperand(0)->getType()->isIntegerTy(1) &&
-         any_of(I.users(), IsaPred<BinaryOperator, CastInst, GetElementPtrInst, ReturnInst>);
+         any_of(
+             I.users(),
+             IsaPred<BinaryOperator, CastInst, GetElementPtrInst, ReturnInst>);
 }
 
 namespace {
@@ -88,8 +90,10 @@ struct Idiom {
 };
 } // namespace
 
-static constexpr Idiom Masks{isMask, "muxopt-masks", "muxopt-mask-calls", "muxopt.mask.call"};
-static constexpr Idiom Flags{isCountedFlag, "muxopt-flags", "muxopt-flag-calls", "muxopt.flag.call"};
+static constexpr Idiom Masks{isMask, "muxopt-masks", "muxopt-mask-calls",
+                             "muxopt.mask.call"};
+static constexpr Idiom Flags{isCountedFlag, "muxopt-flags", "muxopt-flag-calls",
+                             "muxopt.flag.call"};
 
 static std::string getCallPrefix(const Function &F) {
   return utohexstr(xxh3_64bits(F.getName())) + ".";
@@ -104,7 +108,8 @@ static bool mayHold(const Function &F, const Idiom &Kind) {
   std::string Prefix = getCallPrefix(F);
   StringSet<> Remaining;
   for (const Instruction &I : instructions(F))
-    if (const MDNode *Node = isa<CallBase>(I) ? I.getMetadata(Kind.CallNameMD) : nullptr) {
+    if (const MDNode *Node =
+            isa<CallBase>(I) ? I.getMetadata(Kind.CallNameMD) : nullptr) {
       StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
       if (Name.starts_with(Prefix))
         Remaining.insert(Name);
@@ -126,7 +131,8 @@ static void record(Module &M, const Idiom &Kind) {
   DenseMap<Function *, unsigned> Counts;
   auto NameCall = [&](CallBase &Call) {
     Function *Caller = Call.getFunction();
-    MDString *Name = MDString::get(M.getContext(), getCallPrefix(*Caller) + utostr(Counts[Caller]++));
+    MDString *Name = MDString::get(
+        M.getContext(), getCallPrefix(*Caller) + utostr(Counts[Caller]++));
     Call.setMetadata(Kind.CallNameMD, MDNode::get(M.getContext(), Name));
     Sources.insert(Caller);
   };
@@ -136,7 +142,8 @@ static void record(Module &M, const Idiom &Kind) {
     if (Callee->hasFnAttribute(Attribute::NoInline))
       continue;
     for (Use &U : Callee->uses())
-      if (auto *Call = dyn_cast<CallBase>(U.getUser()); Call && Call->isCallee(&U))
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U))
         NameCall(*Call);
     if (!Callee->hasAddressTaken() || std::exchange(NamedIndirectCalls, true))
       continue;

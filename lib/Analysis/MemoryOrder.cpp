@@ -39,8 +39,8 @@ public:
   /// The first access before \p Limit that may overlap \p A, else \p Limit.
   unsigned findOverlap(unsigned Index, const Address &A, unsigned Limit) {
     for (uint64_t Byte = 0; Byte != A.Size; ++Byte)
-      Limit = std::min(Limit,
-                       Nearest.lookup_or({A.Base, A.Offset + Byte}, Limit));
+      Limit =
+          std::min(Limit, Nearest.lookup_or({A.Base, A.Offset + Byte}, Limit));
     MemoryLocation Loc = MemoryLocation::get(Insts[Index]);
     unsigned Queries = 0;
     for (size_t End = List.size(); End && List[End - 1].Index < Limit;) {

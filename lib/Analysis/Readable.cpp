@@ -141,6 +141,8 @@ public:
 private:
   void visitAccess(const Instruction &I) {
     Address A = Address::of(I);
+    if (Heap.get() == 0 && isa<Instruction>(A.Base))
+      Info.Intact.insert(&I);
     // An argument cannot point to one of this function's locals.
     unsigned Epoch = (isa<Argument>(A.Base) ? Heap : Life).get();
     const BasicBlock *Proof = Reads.findOrAdd(A, Epoch, I.getParent());
@@ -153,7 +155,8 @@ private:
   }
 
   /// Looks for a proof in what is declared of the base pointer.
-  const BasicBlock *findDeclaredProof(const Instruction &Load, const Address &A) {
+  const BasicBlock *findDeclaredProof(const Instruction &Load,
+                                      const Address &A) {
     bool CanBeNull = false, CanBeFreed = false;
     uint64_t Bytes = A.Base->getPointerDereferenceableBytes(
         Load.getDataLayout(), CanBeNull, CanBeFreed);
@@ -176,9 +179,8 @@ private:
       return Declared && !CanBeNull ? Home : nullptr;
     // An earlier load is no excuse: LLVM may have hoisted that one too.
     if (Declared || isMarkedStale(Load) ||
-                        isDereferenceablePointer(
-                            getLoadStorePointerOperand(&Load), Load.getType(),
-                            Load.getDataLayout()))
+        isDereferenceablePointer(getLoadStorePointerOperand(&Load),
+                                 Load.getType(), Load.getDataLayout()))
       Info.Stale.insert(&Load);
     return nullptr;
   }

@@ -96,8 +96,9 @@ double Recurrence::simulate(ArrayRef<Merge> Merges, Fn MergeTime) const {
   auto Evaluate = [&](unsigned Index) {
     const Node &N = Nodes[Index];
     if (MergeAt[Index])
-      return MergeTime(*MergeAt[Index],
-                       [&](const Value *V) { return Ready[Numbers.lookup(V)]; });
+      return MergeTime(*MergeAt[Index], [&](const Value *V) {
+        return Ready[Numbers.lookup(V)];
+      });
     double Slowest = 0, Sum = 0;
     for (unsigned Input : N.Inputs) {
       Slowest = std::max(Slowest, Ready[Input]);

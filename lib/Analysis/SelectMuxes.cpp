@@ -118,11 +118,14 @@ unsigned SelectMuxes::joinOrOpen(unsigned Index, Value *Cond) {
   if (!IsFirst) {
     unsigned Mux = It->second, Anchor = Muxes[Mux].Anchor;
     bool UsedInside = false;
-    if (Anchor < Limits[Index] && all_of(S.Inst->uses(), [&](const Use &U) {
-          bool Inside = getSideOfUse(U, Mux).has_value();
-          UsedInside |= Inside;
-          return Inside || Anchor < getDeadline(U, S.Arm);
-        })) {
+    if (Anchor < Limits[Index] &&
+        all_of(
+            S.Inst->uses(),
+            [&](const Use &U) {
+              bool Inside = getSideOfUse(U, Mux).has_value();
+              UsedInside |= Inside;
+              return Inside || Anchor < getDeadline(U, S.Arm);
+            })) {
       // Users inside the arms will read this select's operands in its place.
       S.Deadline = UsedInside ? Index : Slots.size();
       return Mux;
@@ -158,7 +161,8 @@ void SelectMuxes::absorbStore(unsigned Index, SelectInst &Select) {
   const Instruction &Store = *Slots[Index].Inst;
   auto IsHeld = [&](const Value *V) {
     std::optional<unsigned> Load = getIndex(dyn_cast<LoadInst>(V));
-    return Load && Limits[*Load] == Index && isSameLocation(*Slots[*Load].Inst, Store);
+    return Load && Limits[*Load] == Index &&
+           isSameLocation(*Slots[*Load].Inst, Store);
   };
   auto IsFixed = [&](const Value *V) {
     return isa<Constant>(V) && !getIndex(Address::of(Store).Base);
@@ -186,7 +190,8 @@ void SelectMuxes::group(function_ref<bool(SelectInst &)> IsCandidate) {
     Slot &S = Slots[Index];
     if (isa<StoreInst>(S.Inst) && Limits[Index] != Index) {
       auto *Stored = dyn_cast<SelectInst>(S.Inst->getOperand(0));
-      if (Stored && Stored->hasOneUse() && getIndex(Stored) && IsCandidate(*Stored))
+      if (Stored && Stored->hasOneUse() && getIndex(Stored) &&
+          IsCandidate(*Stored))
         absorbStore(Index, *Stored);
     }
     auto *Select = dyn_cast<SelectInst>(S.Inst);

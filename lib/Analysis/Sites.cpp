@@ -46,7 +46,8 @@ static uint64_t getShape(const Value *V, unsigned Depth) {
   // The order of commutative operands depends on distant code.
   uint64_t Operands = 0;
   for (const Value *Operand : I->operand_values())
-    Operands = (I->isCommutative() ? Operands : rotl(Operands, 7)) + combine(1, getShape(Operand, Depth - 1));
+    Operands = (I->isCommutative() ? Operands : rotl(Operands, 7)) +
+               combine(1, getShape(Operand, Depth - 1));
   return combine(Hash, Operands);
 }
 
@@ -71,10 +72,12 @@ static unsigned countOwned(const Value *V, unsigned Limit) {
 
 static bool isWorthWatching(const Instruction &I) {
   Type *Ty = I.getType();
-  if (!Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64 || isa<PHINode, CallBase>(I))
+  if (!Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64 ||
+      isa<PHINode, CallBase>(I))
     return false;
   if (isa<LoadInst>(I))
-    return isSimpleAccess(I) && any_of(I.users(), [](const User *U) { return !isa<StoreInst>(U); });
+    return isSimpleAccess(I) &&
+           any_of(I.users(), [](const User *U) { return !isa<StoreInst>(U); });
   unsigned Skipped = 0;
   for (const Use &U : I.uses()) {
     const auto *Op = dyn_cast<BinaryOperator>(U.getUser());
@@ -89,7 +92,9 @@ static bool isWorthWatching(const Instruction &I) {
 std::vector<Site> muxopt::findSites(Function &F, bool WithValues) {
   std::vector<Site> Sites;
   auto Add = [&](SiteKind Kind, Instruction &I, uint64_t Shape) {
-    Sites.push_back({Kind, &I, static_cast<uint32_t>(combine(Shape, static_cast<uint64_t>(Kind)) >> 32)});
+    Sites.push_back({Kind, &I,
+                     static_cast<uint32_t>(
+                         combine(Shape, static_cast<uint64_t>(Kind)) >> 32)});
   };
   for (BasicBlock &BB : F) {
     SmallPtrSet<const Value *, 8> Conditions;
@@ -98,7 +103,8 @@ std::vector<Site> muxopt::findSites(Function &F, bool WithValues) {
       if ((Br && Br->isConditional()) ||
           (isa<SelectInst>(I) && I.getOperand(0)->getType()->isIntegerTy() &&
            Conditions.insert(I.getOperand(0)).second))
-        Add(Br ? SiteKind::Branch : SiteKind::Select, I, getShape(I.getOperand(0), ShapeDepth));
+        Add(Br ? SiteKind::Branch : SiteKind::Select, I,
+            getShape(I.getOperand(0), ShapeDepth));
       else if (WithValues && isWorthWatching(I))
         Add(SiteKind::Value, I, getValueShape(I));
     }
@@ -106,7 +112,8 @@ std::vector<Site> muxopt::findSites(Function &F, bool WithValues) {
     size_t Ways = Switch ? getWays(*Switch).size() : 0;
     if (Ways < 2 || Ways > MaxWays)
       continue;
-    uint64_t Shape = combine(getShape(Switch->getCondition(), ShapeDepth), Ways);
+    uint64_t Shape =
+        combine(getShape(Switch->getCondition(), ShapeDepth), Ways);
     Add(SiteKind::Switch, *Switch, Shape);
     for (size_t Way = 0; Way != Ways; ++Way)
       Add(SiteKind::Case, *Switch, combine(Shape, Way));

@@ -72,7 +72,8 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (MF.getFunction().getFnAttribute(DoneAttr).getValueAsString() != DoneDecided)
+    if (MF.getFunction().getFnAttribute(DoneAttr).getValueAsString() !=
+        DoneDecided)
       return false;
     const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
     for (MachineBasicBlock &MBB : MF)
@@ -109,7 +110,8 @@ void muxopt::addCmovPolicy(TargetMachine &TM, TargetPassConfig &Config) {
       Options::fromCommandLine().Default == Policy::Off)
     return;
   // These run first, and right after instruction selection.
-  const PassInfo *ISel = PassRegistry::getPassRegistry()->getPassInfo(StringRef("x86-isel"));
+  const PassInfo *ISel =
+      PassRegistry::getPassRegistry()->getPassInfo(StringRef("x86-isel"));
   Config.insertPass(&AtomicExpandID, new LateDecision(TM));
   Config.insertPass(ISel->getTypeInfo(), new CmovPolicy());
 }

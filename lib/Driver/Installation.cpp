@@ -19,5 +19,6 @@ Installation::Installation(const char *Argv0) {
 }
 
 std::string Installation::getLLVMTool(const std::string &Name) {
-  return sys::Process::GetEnv("MUXOPT_LLVM_BIN").value_or(MUXOPT_LLVM_BIN) + "/" + Name;
+  return sys::Process::GetEnv("MUXOPT_LLVM_BIN").value_or(MUXOPT_LLVM_BIN) +
+         "/" + Name;
 }

@@ -18,16 +18,19 @@ using namespace muxopt;
 
 using Step = void(Module &, FunctionAnalysisManager &, const Options &);
 
-static void readHints(Module &M, FunctionAnalysisManager &, const Options &Opts) {
+static void readHints(Module &M, FunctionAnalysisManager &,
+                      const Options &Opts) {
   readPolicyAnnotations(M);
   wrapHints(M, Opts);
 }
 
-static void recordFacts(Module &M, FunctionAnalysisManager &, const Options &Opts) {
+static void recordFacts(Module &M, FunctionAnalysisManager &,
+                        const Options &Opts) {
   recordSourceFacts(M, Opts);
 }
 
-static void hideFeatures(Module &M, FunctionAnalysisManager &FAM, const Options &Opts) {
+static void hideFeatures(Module &M, FunctionAnalysisManager &FAM,
+                         const Options &Opts) {
   for (Function &F : M)
     hideConditionalFaulting(F, Opts, FAM);
 }
@@ -44,7 +47,8 @@ public:
   MuxOptPass(Step &Run, Options Opts) : Run(&Run), Opts(std::move(Opts)) {}
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
-    Run(M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(), Opts);
+    Run(M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+        Opts);
     return PreservedAnalyses::none();
   }
   static StringRef name() { return "MuxOptPass"; }
@@ -78,7 +82,8 @@ static std::optional<Options> getOptions(OptimizationLevel Level) {
   if (Level == OptimizationLevel::O0 || Opts.Default == Policy::Off)
     return std::nullopt;
   static constexpr StringLiteral Names[] = {"-O1", "-O2", "-O3", "-Os", "-Oz"};
-  Opts.Level = Names[Level.getSizeLevel() ? 2 + Level.getSizeLevel() : Level.getSpeedupLevel() - 1];
+  Opts.Level = Names[Level.getSizeLevel() ? 2 + Level.getSizeLevel()
+                                          : Level.getSpeedupLevel() - 1];
   return Opts;
 }
 
@@ -93,8 +98,8 @@ static void addSteps(ModulePassManager &MPM, const std::optional<Options> &Opts,
 static std::optional<Options> parsePassName(StringRef Name) {
   if (!PassBuilder::checkParametrizedPassName(Name, "muxopt"))
     return std::nullopt;
-  Expected<Options> Opts =
-      PassBuilder::parsePassParameters(Options::fromPassParameters, Name, "muxopt");
+  Expected<Options> Opts = PassBuilder::parsePassParameters(
+      Options::fromPassParameters, Name, "muxopt");
   if (!Opts)
     reportFatalUsageError(Twine(toString(Opts.takeError())));
   return *Opts;
@@ -102,18 +107,20 @@ static std::optional<Options> parsePassName(StringRef Name) {
 
 static void registerPassNames(PassBuilder &PB) {
   using Elements = ArrayRef<PassBuilder::PipelineElement>;
-  PB.registerPipelineParsingCallback([](StringRef Name, ModulePassManager &MPM, Elements) {
-    std::optional<Options> Opts = parsePassName(Name);
-    if (Opts && Opts->Default != Policy::Off)
-      addSteps(MPM, Opts, {readHints, recordFacts, optimizeMuxes});
-    return Opts.has_value();
-  });
-  PB.registerPipelineParsingCallback([](StringRef Name, FunctionPassManager &FPM, Elements) {
-    std::optional<Options> Opts = parsePassName(Name);
-    if (Opts)
-      FPM.addPass(MuxOptFunctionPass(*Opts));
-    return Opts.has_value();
-  });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &MPM, Elements) {
+        std::optional<Options> Opts = parsePassName(Name);
+        if (Opts && Opts->Default != Policy::Off)
+          addSteps(MPM, Opts, {readHints, recordFacts, optimizeMuxes});
+        return Opts.has_value();
+      });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, FunctionPassManager &FPM, Elements) {
+        std::optional<Options> Opts = parsePassName(Name);
+        if (Opts)
+          FPM.addPass(MuxOptFunctionPass(*Opts));
+        return Opts.has_value();
+      });
 }
 
 static void registerCallbacks(PassBuilder &PB) {
@@ -124,47 +131,52 @@ static void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, Level L) {
     addSteps(MPM, getOptions(L), {readHints});
   });
-  PB.registerPipelineEarlySimplificationEPCallback([](ModulePassManager &MPM, Level L, Phase P) {
-    if (P == Phase::ThinLTOPostLink)
-      addSteps(MPM, getOptions(L), {readHints});
-    addSteps(MPM, getOptions(L), {recordFacts});
-  });
+  PB.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &MPM, Level L, Phase P) {
+        if (P == Phase::ThinLTOPostLink)
+          addSteps(MPM, getOptions(L), {readHints});
+        addSteps(MPM, getOptions(L), {recordFacts});
+      });
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, Level L) {
     if (std::optional<Options> Opts = getOptions(L)) {
       FPM.addPass(FoldHintsPass());
       FPM.addPass(MarkStaleLoadsPass(*Opts));
     }
   });
-  PB.registerOptimizerEarlyEPCallback([](ModulePassManager &MPM, Level L, Phase) {
-    addSteps(MPM, getOptions(L), {hideFeatures});
-  });
+  PB.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &MPM, Level L, Phase) {
+        addSteps(MPM, getOptions(L), {hideFeatures});
+      });
   PB.registerVectorizerStartEPCallback([](FunctionPassManager &FPM, Level L) {
     if (getOptions(L))
       FPM.addPass(UnwrapLoopHintsPass());
   });
   // This follows the last InstCombine, SimplifyCFG and SROA, any of which would
   // undo the rewrites.
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM, Level L, Phase P) {
-    if (P == Phase::ThinLTOPreLink || P == Phase::FullLTOPreLink)
-      addSteps(MPM, getOptions(L), {defer});
-    else
-      addSteps(MPM, getOptions(L), {optimizeMuxes});
-  });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, Level L, Phase P) {
+        if (P == Phase::ThinLTOPreLink || P == Phase::FullLTOPreLink)
+          addSteps(MPM, getOptions(L), {defer});
+        else
+          addSteps(MPM, getOptions(L), {optimizeMuxes});
+      });
 
   // A full LTO link has extension points of its own.
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback([](ModulePassManager &MPM, Level L) {
-    addSteps(MPM, getOptions(L), {readHints, recordFacts, hideFeatures});
-  });
-  PB.registerFullLinkTimeOptimizationLastEPCallback([](ModulePassManager &MPM, Level L) {
-    addSteps(MPM, getOptions(L), {optimizeMuxes});
-  });
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &MPM, Level L) {
+        addSteps(MPM, getOptions(L), {readHints, recordFacts, hideFeatures});
+      });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &MPM, Level L) {
+        addSteps(MPM, getOptions(L), {optimizeMuxes});
+      });
 }
 
 static const RegisterTargetPassConfigCallback
-    CodeGenHook([](TargetMachine &TM, PassManagerBase &, TargetPassConfig *Config) {
-      addCmovPolicy(TM, *Config);
-    });
+    CodeGenHook([](TargetMachine &TM, PassManagerBase &,
+                   TargetPassConfig *Config) { addCmovPolicy(TM, *Config); });
 
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "MuxOpt", MUXOPT_VERSION, registerCallbacks};
 }

@@ -22,7 +22,8 @@
   using GetVersion = void(unsigned *, unsigned *, unsigned *);
   unsigned Major = LLVM_VERSION_MAJOR;
   Dl_info Host = {};
-  if (auto *Get = reinterpret_cast<GetVersion *>(dlsym(RTLD_DEFAULT, "LLVMGetVersion")))
+  if (auto *Get =
+          reinterpret_cast<GetVersion *>(dlsym(RTLD_DEFAULT, "LLVMGetVersion")))
     Get(&Major, nullptr, nullptr);
   else if (dladdr(dlsym(RTLD_DEFAULT, "LLVMContextCreate"), &Host))
     // That function is new in LLVM 16. Before, the library's name tells.
@@ -30,6 +31,8 @@
       Major = strtoul(strchr(Name, '-') + 1, nullptr, 10);
   if (Major == LLVM_VERSION_MAJOR)
     return;
-  fprintf(stderr, "error: MuxOpt was built for LLVM %d, but was loaded by LLVM %u\n", LLVM_VERSION_MAJOR, Major);
+  fprintf(stderr,
+          "error: MuxOpt was built for LLVM %d, but was loaded by LLVM %u\n",
+          LLVM_VERSION_MAJOR, Major);
   _exit(1);
 }

@@ -53,15 +53,17 @@ Evidence BranchPlan::getTest(const BasicBlock &BB, unsigned Before) const {
 }
 
 /// Whether \p Store updates the very value that the head compares, beside other
-/// work, as a range decoder does. Both forms then wait for that location anyway.
+/// work, as a range decoder does. Both forms then wait for that location
+/// anyway.
 static bool updatesComparedValue(const BranchMux &Mux,
                                  const Instruction &Store) {
   const auto *Cmp = dyn_cast<CmpInst>(Mux.Head->getTerminator()->getOperand(0));
-  return Cmp && isa<StoreInst>(Store) &&
-         Mux.Targets.front() && !Mux.Targets.front()->phis().empty() &&
+  return Cmp && isa<StoreInst>(Store) && Mux.Targets.front() &&
+         !Mux.Targets.front()->phis().empty() &&
          any_of(Cmp->operand_values(), [&](const Value *V) {
            const auto *Load = dyn_cast<LoadInst>(V);
-           return Load && isSameLocation(*Load, Store) && dependsOn(Store.getOperand(0), Load);
+           return Load && isSameLocation(*Load, Store) &&
+                  dependsOn(Store.getOperand(0), Load);
          });
 }
 
@@ -76,8 +78,8 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
       return;
     Sum.GuardWork += StoreGuardWork;
     const BasicBlock *Proof = Readable.getProof(Store);
-    Sum.RedirectsStore |= (!Proof || Inside.contains(Proof)) &&
-                          !updatesComparedValue(Mux, Store);
+    Sum.RedirectsStore |=
+        (!Proof || Inside.contains(Proof)) && !updatesComparedValue(Mux, Store);
   };
   for (const BasicBlock *BB : Arm.Spine) {
     for (const Instruction &I : *BB) {
@@ -121,8 +123,8 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
       // incoming value stands in well enough for a price.
       auto GetValue = [&](const BranchMux::Arm &Arm) {
         int Index = Phi.getBasicBlockIndex(Arm.Pred);
-        return Phi.getIncomingValue(
-            Index < 0 ? Phi.getNumIncomingValues() - 1 : Index);
+        return Phi.getIncomingValue(Index < 0 ? Phi.getNumIncomingValues() - 1
+                                              : Index);
       };
       const Value *First = GetValue(Mux.Arms.front());
       const Value *Last = GetValue(Mux.Arms.back());
@@ -141,9 +143,9 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
   if (Mux.Targets.size() == 2 && Mux.RemovesJump)
     Work += 3;
   E.Costs.MergeWork = static_cast<float>(Work * Steps);
-  E.Costs.ChainCycles = static_cast<float>(
-      J.getChainCycles(*Mux.Head, Merges, Mux.Head->getTerminator()->getOperand(0),
-                       E.Test.Prob, GuardsLoad));
+  E.Costs.ChainCycles = static_cast<float>(J.getChainCycles(
+      *Mux.Head, Merges, Mux.Head->getTerminator()->getOperand(0), E.Test.Prob,
+      GuardsLoad));
 }
 
 /// Works out the evidence on the merged test of a mux with two targets. Returns
@@ -228,7 +230,8 @@ void BranchPlan::plan(unsigned Index) {
     E.Verdict.Choice = Form::Branch;
     E.Verdict.Reason = getBlocker(*Mux.Head);
   } else if (Sum.Pinned && !J.isForced())
-    E.Verdict = {Form::Branch, "an arm has a branch that is hinted predictable"};
+    E.Verdict = {Form::Branch,
+                 "an arm has a branch that is hinted predictable"};
   Sum.Pinned |= E.Test.isStatedPredictable();
   Sum.Regret = isFlat(Index) ? 0 : E.Verdict.getRegret(Form::Flat);
 }
@@ -253,16 +256,18 @@ void BranchPlan::explain(const Function &F) const {
     if (!isa<BranchInst, SwitchInst>(Term) || Term.getNumSuccessors() < 2)
       continue;
     ArrayRef<unsigned> Here = Muxes.getMuxesAt(&BB);
-    const unsigned *Kept = find_if(Here, [&](unsigned M) { return !isFlat(M); });
+    const unsigned *Kept =
+        find_if(Here, [&](unsigned M) { return !isFlat(M); });
     for (unsigned Mux : make_range(Here.begin(), Kept))
       J.explain(Term, Form::Branch, Entries[Mux].Verdict, Entries[Mux].Test);
     if (Merged.contains(&BB))
       continue;
     if (Kept != Here.end()) {
-      J.explain(Term, Form::Branch, Entries[*Kept].Verdict, Entries[*Kept].Test);
+      J.explain(Term, Form::Branch, Entries[*Kept].Verdict,
+                Entries[*Kept].Test);
     } else if (Here.empty() || Entries[Here.back()].Costs.KeepsJump) {
-        J.explain(Term, Form::Branch, {Form::Branch, getBlocker(BB)},
-                  getTest(BB, Entries.size()));
+      J.explain(Term, Form::Branch, {Form::Branch, getBlocker(BB)},
+                getTest(BB, Entries.size()));
     }
   }
 }

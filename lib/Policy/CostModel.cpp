@@ -53,6 +53,10 @@ double Decision::getRegret(Form Actual) const {
   return std::max(0.0, Actual == Form::Flat ? Extra : -Extra);
 }
 
+double muxopt::getJumpWork(const MuxCosts &Costs) {
+  return Costs.Sprawling ? SprawlingJumpWork : JumpWork;
+}
+
 double muxopt::getMissCycles(const Machine &Target) {
   return Target.MissPenalty + RefillCycles;
 }
@@ -65,12 +69,11 @@ Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
                         const Machine &Target, Form Current) {
   const double Width = Costs.Sprawling ? SprawlingWidth : Target.Width;
   const double Work = Costs.TrueWork + Costs.FalseWork;
-  const double Needed =
-      Costs.Ways > 2
-          ? Work / Costs.Ways
-          : (E.Prob * Costs.TrueWork) + ((1 - E.Prob) * Costs.FalseWork);
-  const double Jumps = std::log2(std::max<double>(Costs.Ways, 2)) *
-                       (Costs.Sprawling ? SprawlingJumpWork : JumpWork);
+  const double Needed = Costs.Ways > 2 ? Work / Costs.Ways
+                                       : (E.Prob * Costs.TrueWork) +
+                                             ((1 - E.Prob) * Costs.FalseWork);
+  const double Jumps =
+      std::log2(std::max<double>(Costs.Ways, 2)) * getJumpWork(Costs);
   // A miss is found only when the condition is ready, so it pays for the chain
   // that a right guess would have skipped.
   const double BranchCycles =
@@ -97,15 +100,19 @@ Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
       return Choose(Form::Branch, "a store is not redirected on a guess");
     if (Work > MaxGuessedWork)
       return Choose(Form::Branch, "its arms hold too much work for a guess");
+    // Flattening even the smallest muxes slows Verilator models by 3 to 4%.
+    if (Costs.Sprawling)
+      return Choose(Form::Branch,
+                    "code this large cannot afford work on a guess");
     // The first test of `a && b` is usually a check that nearly always passes,
     // and merging makes the jump wait for both.
     if (Costs.KeepsJump && (Costs.GuardWork > 0 || !Costs.InTightLoop))
       return Choose(Form::Branch, "tests are not merged on a guess");
   }
-    bool Small = !Costs.KeepsJump && Work + Costs.MergeWork <= SmallWork &&
-                 Costs.ChainCycles < NegligibleChain && Costs.NestedCycles < 1;
-    if (Small && E.Source == Evidence::Shape && !E.Firm && !Costs.Sprawling)
-      return Choose(Form::Flat, "it is small and holds up no loop");
+  bool Small = !Costs.KeepsJump && Work + Costs.MergeWork <= SmallWork &&
+               Costs.ChainCycles < NegligibleChain && Costs.NestedCycles < 1;
+  if (Small && E.Source == Evidence::Shape && !E.Firm && !Costs.Sprawling)
+    return Choose(Form::Flat, "it is small and holds up no loop");
 
   if (FlatCycles < BranchCycles || (FlatCycles == BranchCycles && !E.Firm))
     return Choose(Form::Flat, "a jump would cost more than the work it saves");

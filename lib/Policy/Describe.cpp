@@ -36,7 +36,8 @@ static void locate(const Instruction &I, MuxInfo &Info, StringSaver &Strings) {
 static void describeSelects(BasicBlock &BB, BatchAAResults &AA, Judge &J,
                             DenseMap<const Instruction *, MuxInfo> &Infos) {
   SelectMuxes Muxes(BB, AA);
-  Muxes.group([](SelectInst &S) { return S.getCondition()->getType()->isIntegerTy(); });
+  Muxes.group(
+      [](SelectInst &S) { return S.getCondition()->getType()->isIntegerTy(); });
   std::vector<Evidence> Tests;
   for (const SelectMux &Mux : Muxes.muxes())
     Tests.push_back(J.getEvidence(*Mux.getSelects().front()));
@@ -45,14 +46,18 @@ static void describeSelects(BasicBlock &BB, BatchAAResults &AA, Judge &J,
     for (const SelectInst *Select : Mux.getSelects()) {
       MuxInfo &Info = Infos[Select];
       Info.Costs = C;
-      Info.Default = J.getReasonToStayFlat(*Select, E).empty() ? J.decide(C, E, Form::Flat).Choice : Form::Flat;
-      Info.Fixed = J.getReasonToStayFlat(*Select, {0, 0, Evidence::Profile, ""});
+      Info.Default = J.getReasonToStayFlat(*Select, E).empty()
+                         ? J.decide(C, E, Form::Flat).Choice
+                         : Form::Flat;
+      Info.Fixed =
+          J.getReasonToStayFlat(*Select, {0, 0, Evidence::Profile, ""});
     }
 }
 
 std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
-                                           const ReadableInfo &Readable, BatchAAResults &AA,
-                                           Judge &J, StringSaver &Strings) {
+                                           const ReadableInfo &Readable,
+                                           BatchAAResults &AA, Judge &J,
+                                           StringSaver &Strings) {
   BranchMuxes Branches(F, AA);
   BranchPlan Plan(Branches, Readable, J);
   DenseMap<const Instruction *, MuxInfo> Selects;
@@ -67,8 +72,13 @@ std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
     if (S.Kind == SiteKind::Select) {
       if (std::exchange(Described, BB) != BB)
         describeSelects(*BB, AA, J, Selects);
-      Info = Selects.lookup_or(S.Inst, MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});
-    } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB); any_of(Here, [&](unsigned Mux) { return Branches.muxes()[Mux].RemovesJump; })) {
+      Info = Selects.lookup_or(
+          S.Inst,
+          MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});
+    } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB);
+               any_of(Here, [&](unsigned Mux) {
+                 return Branches.muxes()[Mux].RemovesJump;
+               })) {
       Info.Costs = Plan[Here.front()].Costs;
       Info.Default = Plan[Here.front()].Verdict.Choice;
     } else {

@@ -7,6 +7,7 @@
 #include "muxopt/Policy/Judge.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/Masks.h"
+#include "muxopt/Analysis/SteadyPaths.h"
 #include "muxopt/Policy/Measurements.h"
 #include "muxopt/Policy/Priors.h"
 #include "llvm/ADT/StringMap.h"
@@ -40,6 +41,9 @@ static constexpr double PeakWidth = 6;
 /// The operations that a core has in flight.
 static constexpr double WindowWork = 400;
 static constexpr double LoadCycles = 5;
+/// What a shortcut pays for each guard in its test, and for each instruction
+/// that it copies: only compile time. The models are not sensitive to either.
+static constexpr double SharedTestWork = 1.5, CopyWork = 0.05;
 
 static Machine findMachine(const Function &F) {
   static thread_local StringMap<Machine> Known;
@@ -70,10 +74,12 @@ bool muxopt::hasHints(const Function &F) {
          });
 }
 
-Judge::Judge(Function &F, const Options &Opts, const Measurements &Measured, const LoopInfo &LI,
-             const TargetTransformInfo &TTI, OptimizationRemarkEmitter &ORE)
-    : F(F), Opts(Opts), Measured(Measured), Rule(Opts.getPolicy(F)), LI(LI), TTI(TTI), ORE(ORE),
-      Target(findMachine(F)), ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
+Judge::Judge(Function &F, const Options &Opts, const Measurements &Measured,
+             const LoopInfo &LI, const TargetTransformInfo &TTI,
+             OptimizationRemarkEmitter &ORE)
+    : F(F), Opts(Opts), Measured(Measured), Rule(Opts.getPolicy(F)), LI(LI),
+      TTI(TTI), ORE(ORE), Target(findMachine(F)),
+      ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
       IsHuge(F.getInstructionCount() >= HugeFunction),
       Dice(Opts.Seed ^ xxh3_64bits(F.getName())) {}
 
@@ -93,7 +99,12 @@ Evidence Judge::getEvidence(const Instruction &Site) const {
   if (H == Hint::Predictable)
     return {Prob, 0, Evidence::Stated, "is hinted predictable"};
   if (H != Hint::None)
-    return {Prob, 0.5, Evidence::Stated, "is hinted unpredictable", false, H == Hint::Required};
+    return {Prob,
+            0.5,
+            Evidence::Stated,
+            "is hinted unpredictable",
+            false,
+            H == Hint::Required};
 
   if (std::optional<Evidence> E = Measured.getEvidence(Site))
     return *E;
@@ -123,7 +134,8 @@ const Recurrence *Judge::getRecurrence(const BasicBlock &BB) {
 MuxCosts Judge::getSetting(const BasicBlock &BB) {
   MuxCosts Costs;
   Costs.InTightLoop = getRecurrence(BB);
-  Costs.Sprawling = Opts.SkipMasked ? !Costs.InTightLoop : IsHuge && !LI.getLoopFor(&BB);
+  Costs.Sprawling =
+      Opts.SkipMasked ? !Costs.InTightLoop : IsHuge && !LI.getLoopFor(&BB);
   return Costs;
 }
 
@@ -141,16 +153,21 @@ double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
     return 0;
   double Flat = R->getFlatCycles(Merges, Cond, GuardsLoad ? LoadCycles : 0);
   double Branch = R->getBranchCycles(Merges, Prob);
-  double Added = std::max(0.0, Flat - std::max(Branch, R->getLoopWork() / PeakWidth));
+  double Added =
+      std::max(0.0, Flat - std::max(Branch, R->getLoopWork() / PeakWidth));
 
   // The core overlaps the chains of successive short runs of a loop.
   const BasicBlock *Latch = LI.getLoopFor(&BB)->getLoopLatch();
-  const auto *Br = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  const auto *Br =
+      Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
   std::optional<Evidence> Again = Br ? Measured.getEvidence(*Br) : std::nullopt;
   if (!Again || !endsLoop(*Latch))
     return Added;
-  double Leaves = LI.getLoopFor(&BB)->contains(Br->getSuccessor(0)) ? 1 - Again->Prob : Again->Prob;
-  return Added * R->getLoopWork() / std::max(R->getLoopWork(), Leaves * WindowWork);
+  double Leaves = LI.getLoopFor(&BB)->contains(Br->getSuccessor(0))
+                      ? 1 - Again->Prob
+                      : Again->Prob;
+  return Added * R->getLoopWork() /
+         std::max(R->getLoopWork(), Leaves * WindowWork);
 }
 
 StringRef Judge::getReasonToStayFlat(const Instruction &Select,
@@ -178,8 +195,8 @@ Decision Judge::decide(const MuxCosts &Costs, const Evidence &E, Form Current) {
     return Decision{Choice, Reason, D.BranchCycles, D.FlatCycles};
   };
   if (Opts.Mode != Stress::None) {
-    bool Flat = Opts.Mode == Stress::Random ? Dice() % 2
-                                            : Opts.Mode == Stress::Flatten;
+    bool Flat =
+        Opts.Mode == Stress::Random ? Dice() % 2 : Opts.Mode == Stress::Flatten;
     return Override(Flat ? Form::Flat : Form::Branch, "of the stress mode");
   }
   if (Rule == Policy::Branchless)
@@ -187,6 +204,34 @@ Decision Judge::decide(const MuxCosts &Costs, const Evidence &E, Form Current) {
   if (Rule == Policy::Hinted && E.Source == Evidence::Shape)
     return Override(Current, "it has no hint");
   return D;
+}
+
+std::optional<double> Judge::guessLayout(const BasicBlock &BB) {
+  const auto *Br = dyn_cast<BranchInst>(BB.getTerminator());
+  if (!Br || Br->isUnconditional() || Rule == Policy::Hinted || !IsHuge ||
+      !getSetting(BB).Sprawling || hasBranchWeightMD(*Br) ||
+      getHint(*Br) != Hint::None)
+    return std::nullopt;
+  return guessIdleSide(*Br);
+}
+
+bool Judge::wantsShortcut(const SteadyPath &Path, const Evidence &Test) {
+  // The shortcut is a mux whose rare side holds the jumps that it replaces.
+  MuxCosts Costs = getSetting(*Path.Blocks.front());
+  Costs.FalseWork = static_cast<float>(
+      (Path.NumBranches * (1 + getJumpWork(Costs))) -
+      (static_cast<double>(Path.Guards.size()) * SharedTestWork) -
+      (Path.Size * CopyWork));
+  if (Path.NumBranches < 2 ||
+      decide(Costs, Test, Form::Flat).Choice == Form::Flat || !mayRewrite())
+    return false;
+  ORE.emit([&] {
+    return OptimizationRemark(DEBUG_TYPE, "MadeShortcut",
+                              Path.Blocks.front()->getTerminator())
+           << "made one branch of " << ore::NV("Branches", Path.NumBranches)
+           << " because none of them varied in training";
+  });
+  return true;
 }
 
 void Judge::explain(const Instruction &Site, Form Before, const Decision &D,
@@ -203,7 +248,9 @@ void Judge::explain(const Instruction &Site, Form Before, const Decision &D,
     return Remark;
   };
   auto Passed = [&](StringRef Name, StringRef Action) {
-    ORE.emit([&] { return Fill(OptimizationRemark(DEBUG_TYPE, Name, &Site), Action); });
+    ORE.emit([&] {
+      return Fill(OptimizationRemark(DEBUG_TYPE, Name, &Site), Action);
+    });
   };
   if (Before == Form::Flat && D.Choice == Form::Flat)
     Passed("KeptSelect", "kept a select");

@@ -8,6 +8,7 @@
 #include "muxopt/Analysis/Marks.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -16,8 +17,11 @@ using namespace muxopt;
 
 /// Fewer executions say nothing about patterns.
 static constexpr uint64_t MinCount = 16;
+/// At 99%, the tuned models are about 2% slower.
+static constexpr double SteadyProb = 0.999;
 
-static void weighSwitch(SwitchInst &Switch, ArrayRef<std::optional<Counters>> Cases) {
+static void weighSwitch(SwitchInst &Switch,
+                        ArrayRef<std::optional<Counters>> Cases) {
   SmallVector<BasicBlock *> Ways = getWays(Switch);
   DenseMap<const BasicBlock *, uint64_t> Edges, Counts;
   for (const BasicBlock *Succ : successors(&Switch))
@@ -42,7 +46,8 @@ static UsualValue findUsualValue(const Counters &Counts) {
   return {1, IsOne};
 }
 
-void Measurements::add(ArrayRef<Site> Sites, ArrayRef<std::optional<Counters>> Counts) {
+void Measurements::add(ArrayRef<Site> Sites,
+                       ArrayRef<std::optional<Counters>> Counts) {
   for (auto [Index, S, C] : enumerate(Sites, Counts)) {
     if (!C || !C->Count || S.Kind == SiteKind::Case)
       continue;
@@ -65,7 +70,8 @@ void Measurements::add(ArrayRef<Site> Sites, ArrayRef<std::optional<Counters>> C
   DenseMap<std::pair<const BasicBlock *, const Value *>, Evidence> Shared;
   SmallPtrSet<const BasicBlock *, 16> Blocks;
   for (const Site &S : Sites)
-    if (std::optional<Evidence> E = getEvidence(*S.Inst); E && S.Kind == SiteKind::Select) {
+    if (std::optional<Evidence> E = getEvidence(*S.Inst);
+        E && S.Kind == SiteKind::Select) {
       Shared[{S.Inst->getParent(), S.Inst->getOperand(0)}] = *E;
       Blocks.insert(S.Inst->getParent());
     }
@@ -76,12 +82,41 @@ void Measurements::add(ArrayRef<Site> Sites, ArrayRef<std::optional<Counters>> C
           Muxes[&I] = It->second;
 }
 
-std::optional<Evidence> Measurements::getEvidence(const Instruction &Site) const {
+std::optional<Evidence>
+Measurements::getEvidence(const Instruction &Site) const {
   auto It = Muxes.find(&Site);
   return It == Muxes.end() ? std::nullopt : std::optional(It->second);
 }
 
-std::optional<UsualValue> Measurements::getUsualValue(const Instruction &I) const {
+std::optional<UsualValue>
+Measurements::getUsualValue(const Instruction &I) const {
   auto It = Values.find(&I);
   return It == Values.end() ? std::nullopt : std::optional(It->second);
+}
+
+Constant *Measurements::getSteadyValue(const Instruction &I) const {
+  std::optional<UsualValue> Usual = getUsualValue(I);
+  return Usual && Usual->Test.Prob >= SteadyProb
+             ? ConstantInt::get(I.getType(), Usual->Constant)
+             : nullptr;
+}
+
+Evidence Measurements::getEvidence(ArrayRef<Assumption> Guards) const {
+  Evidence All{1, 0, Evidence::Profile,
+               "is that values are as they were in training"};
+  for (const Assumption &Guard : Guards) {
+    const Evidence &One = Values.find(Guard.first)->second.Test;
+    All.Prob *= One.Prob;
+    All.Miss += One.Miss;
+  }
+  return All;
+}
+
+void Measurements::move(const Instruction &Old, const Instruction &New) {
+  if (std::optional<Evidence> E = getEvidence(Old))
+    Muxes[&New] = *E;
+  if (std::optional<UsualValue> Usual = getUsualValue(Old))
+    Values[&New] = *Usual;
+  Muxes.erase(&Old);
+  Values.erase(&Old);
 }

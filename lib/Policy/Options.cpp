@@ -57,8 +57,9 @@ static cl::opt<std::string, false, ChoiceParser<Policy, parsePolicy>>
 static cl::opt<bool> GenerateOpt("muxopt-profile-generate", cl::cat(Category),
                                  cl::desc("Build for a training run"));
 
-static cl::opt<std::string> UseOpt("muxopt-profile-use", cl::value_desc("file"), cl::cat(Category),
-                                   cl::desc("Decide from the profile of a training run"));
+static cl::opt<std::string>
+    UseOpt("muxopt-profile-use", cl::value_desc("file"), cl::cat(Category),
+           cl::desc("Decide from the profile of a training run"));
 
 static cl::opt<bool>
     SkipMaskedOpt("muxopt-skip-masked", cl::cat(Category),
@@ -73,8 +74,9 @@ static cl::opt<uint64_t> SeedOpt("muxopt-seed", cl::Hidden, cl::cat(Category),
 
 // Nothing reads this. Build caches hash the command line, and not the files
 // that it names, so a digest of those files is put here.
-static cl::opt<std::string> CacheKeyOpt("muxopt-cache-key", cl::Hidden, cl::cat(Category),
-                                        cl::desc("Ignored, but seen by build caches"));
+static cl::opt<std::string>
+    CacheKeyOpt("muxopt-cache-key", cl::Hidden, cl::cat(Category),
+                cl::desc("Ignored, but seen by build caches"));
 
 Options Options::fromCommandLine() {
   Options Opts;
@@ -103,9 +105,10 @@ Expected<Options> Options::fromPassParameters(StringRef Params) {
     } else if (Param == "skip-masked") {
       Opts.SkipMasked = true;
     } else if (!Param.empty()) {
-      return createStringError("unknown parameter '" + Param +
-                               "'; valid ones are policy=NAME, profile-generate, "
-"profile-use=FILE, skip-masked");
+      return createStringError(
+          "unknown parameter '" + Param +
+          "'; valid ones are policy=NAME, profile-generate, "
+          "profile-use=FILE, skip-masked");
     }
   }
   return Opts;

@@ -82,8 +82,9 @@ static bool isSteeredBy(const Value *V, const Value *Result, const Loop &L) {
 
 /// For `best = x < best ? x : best` and the like, whether the true side is the
 /// one that keeps the old value. In a search, the choice also steers `x`.
-static std::optional<bool>
-matchRunningExtremum(const Instruction &Site, const CmpInst &Cmp, const Loop &L) {
+static std::optional<bool> matchRunningExtremum(const Instruction &Site,
+                                                const CmpInst &Cmp,
+                                                const Loop &L) {
   auto IsRecord = [&](const Merge &M, const Value *Old, const Value *New) {
     if (!isa<PHINode, SelectInst>(Old) || L.isLoopInvariant(Old) ||
         dependsOn(New, Old))
@@ -91,7 +92,8 @@ matchRunningExtremum(const Instruction &Site, const CmpInst &Cmp, const Loop &L)
     bool OldIsLeft = dependsOn(Cmp.getOperand(0), Old);
     const Value *Candidate = Cmp.getOperand(OldIsLeft);
     return OldIsLeft != dependsOn(Cmp.getOperand(1), Old) &&
-           !L.isLoopInvariant(Candidate) && !isSteeredBy(Candidate, M.Result, L);
+           !L.isLoopInvariant(Candidate) &&
+           !isSteeredBy(Candidate, M.Result, L);
   };
   for (const Merge &M : getMerges(Site)) {
     if (IsRecord(M, M.IfTrue, M.IfFalse))
@@ -123,14 +125,17 @@ static bool guardsIndex(const Instruction &Site, const CmpInst &Cmp) {
 
 /// For `p > end ? end : p` on a cursor in a loop, whether the true side is the
 /// limit.
-static std::optional<bool> matchClamp(const Instruction &Site, const CmpInst &Cmp, const Loop &L) {
+static std::optional<bool> matchClamp(const Instruction &Site,
+                                      const CmpInst &Cmp, const Loop &L) {
   const auto *Select = dyn_cast<SelectInst>(&Site);
   if (!Select || !Select->getType()->isPointerTy())
     return std::nullopt;
   for (unsigned Side : {0, 1}) {
-    const Value *Limit = Select->getOperand(1 + Side), *Cursor = Select->getOperand(2 - Side);
-    if (is_contained(Cmp.operands(), Limit) && is_contained(Cmp.operands(), Cursor) &&
-        isa<GEPOperator>(Cursor) && (L.isLoopInvariant(Limit) || isa<LoadInst>(Limit)))
+    const Value *Limit = Select->getOperand(1 + Side),
+                *Cursor = Select->getOperand(2 - Side);
+    if (is_contained(Cmp.operands(), Limit) &&
+        is_contained(Cmp.operands(), Cursor) && isa<GEPOperator>(Cursor) &&
+        (L.isLoopInvariant(Limit) || isa<LoadInst>(Limit)))
       return Side == 0;
   }
   return std::nullopt;
@@ -176,7 +181,8 @@ static Evidence guessCondition(const Value *Cond, const Instruction &Site,
   if (Cmp->isEquality())
     return guessEquality(*Cmp, L);
   if (std::optional<bool> Hits = L ? matchClamp(Site, *Cmp, *L) : std::nullopt)
-    return negateIf(!*Hits, guess(0.01, 0, "keeps a pointer in its buffer", true));
+    return negateIf(!*Hits,
+                    guess(0.01, 0, "keeps a pointer in its buffer", true));
   if (Cmp->getOperand(0)->getType()->isPointerTy() || guardsIndex(Site, *Cmp))
     return guess(0.5, 0.02, "checks a bound", true);
   if (!L)
@@ -203,4 +209,19 @@ Evidence muxopt::guessFromShape(const Instruction &Site, const LoopInfo &LI) {
       if (!L->contains(Site.getSuccessor(Side)))
         return negateIf(Side, guess(0.05, 0.03, "ends a loop", true));
   return guessCondition(Cond, Site, L);
+}
+
+std::optional<double> muxopt::guessIdleSide(const BranchInst &Br) {
+  constexpr double Busy = 0.1;
+  CmpPredicate Pred;
+  const Value *Against = nullptr;
+  bool IsIdleIfTrue = false;
+  if (match(Br.getCondition(), m_ICmp(Pred, m_Value(), m_Value(Against)))) {
+    if (!ICmpInst::isEquality(Pred))
+      return std::nullopt;
+    IsIdleIfTrue = (Pred == ICmpInst::ICMP_EQ) == match(Against, m_Zero());
+  } else if (!isa<TruncInst>(Br.getCondition())) {
+    return std::nullopt;
+  }
+  return IsIdleIfTrue ? 1 - Busy : Busy;
 }

@@ -16,13 +16,17 @@ using namespace muxopt;
 /// A run this long identifies code even if it has moved to another function.
 static constexpr size_t LongRun = 12;
 
-static uint64_t hashRun(ArrayRef<uint32_t> Shapes, size_t Start, size_t Length) {
+static uint64_t hashRun(ArrayRef<uint32_t> Shapes, size_t Start,
+                        size_t Length) {
   // DenseMap reserves the two largest keys.
-  return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(&Shapes[Start]), Length * sizeof(uint32_t))) >> 1;
+  return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(&Shapes[Start]),
+                              Length * sizeof(uint32_t))) >>
+         1;
 }
 
 ArrayRef<uint32_t> Matcher::Recorded::shapes() const {
-  return ArrayRef(Unit->Info.Shapes).slice(Function->FirstSite, Function->NumSites);
+  return ArrayRef(Unit->Info.Shapes)
+      .slice(Function->FirstSite, Function->NumSites);
 }
 
 ArrayRef<Counters> Matcher::Recorded::counts() const {
@@ -39,11 +43,13 @@ Matcher::Matcher(const Profile &Data, StringRef Source) : Source(Source) {
 
 /// An inline function is recorded once for each unit. Static functions of one
 /// name are different functions, unless their file has been renamed.
-SmallVector<unsigned> Matcher::findFunctions(StringRef Name, bool IsLocal) const {
+SmallVector<unsigned> Matcher::findFunctions(StringRef Name,
+                                             bool IsLocal) const {
   SmallVector<unsigned> All, Here;
   append_range(All, ByName.lookup(Name));
   copy_if(All, std::back_inserter(Here), [&](unsigned F) {
-    return sys::path::filename(Functions[F].Unit->Info.Source) == sys::path::filename(Source);
+    return sys::path::filename(Functions[F].Unit->Info.Source) ==
+           sys::path::filename(Source);
   });
   return IsLocal && !Here.empty() ? Here : All;
 }
@@ -53,7 +59,8 @@ void Matcher::indexEverything() {
     return;
   for (auto [Index, F] : enumerate(Functions))
     for (size_t Start = 0; Start + LongRun <= F.shapes().size(); ++Start) {
-      auto [It, IsNew] = UniqueRuns.try_emplace(hashRun(F.shapes(), Start, LongRun), Place(Index, Start));
+      auto [It, IsNew] = UniqueRuns.try_emplace(
+          hashRun(F.shapes(), Start, LongRun), Place(Index, Start));
       if (!IsNew)
         It->second.reset();
     }
@@ -62,12 +69,14 @@ void Matcher::indexEverything() {
 /// The recorded site that each of a function's sites has been given.
 class Matcher::Alignment {
 public:
-  Alignment(const Matcher &M, ArrayRef<uint32_t> Shapes) : M(M), Shapes(Shapes), Places(Shapes.size()) {}
+  Alignment(const Matcher &M, ArrayRef<uint32_t> Shapes)
+      : M(M), Shapes(Shapes), Places(Shapes.size()) {}
 
   void anchorOnUniqueRuns() {
     for (size_t Start = 0; Start + LongRun <= Shapes.size(); ++Start)
       if (!Places[Start])
-        if (std::optional<Place> Found = M.UniqueRuns.lookup(hashRun(Shapes, Start, LongRun)))
+        if (std::optional<Place> Found =
+                M.UniqueRuns.lookup(hashRun(Shapes, Start, LongRun)))
           extend(Start, *Found);
   }
 
@@ -78,7 +87,8 @@ public:
     for (size_t End = Old.size(); End >= Length; --End)
       Free[hashRun(Old, End - Length, Length)].push_back(End - Length);
     for (size_t Start = 0; Start + Length <= Shapes.size(); ++Start) {
-      auto It = Places[Start] ? Free.end() : Free.find(hashRun(Shapes, Start, Length));
+      auto It = Places[Start] ? Free.end()
+                              : Free.find(hashRun(Shapes, Start, Length));
       while (It != Free.end() && !It->second.empty() && !Places[Start])
         extend(Start, {Function, It->second.pop_back_val()});
     }
@@ -91,8 +101,8 @@ private:
   void extend(size_t Site, Place From) {
     ArrayRef<uint32_t> Old = M.Functions[From.first].shapes();
     auto Take = [&](size_t New, size_t At) {
-      if (New >= Shapes.size() || At >= Old.size() || Places[New] || Shapes[New] != Old[At] ||
-          !Used.insert(Place(From.first, At)).second)
+      if (New >= Shapes.size() || At >= Old.size() || Places[New] ||
+          Shapes[New] != Old[At] || !Used.insert(Place(From.first, At)).second)
         return false;
       Places[New] = Place(From.first, At);
       return true;
@@ -118,8 +128,8 @@ static double getExecutions(ArrayRef<Counters> Counts) {
   return Sum;
 }
 
-std::vector<std::optional<Counters>> Matcher::match(StringRef Name, bool IsLocal,
-                                                    ArrayRef<uint32_t> Shapes) {
+std::vector<std::optional<Counters>>
+Matcher::match(StringRef Name, bool IsLocal, ArrayRef<uint32_t> Shapes) {
   std::vector<std::optional<Counters>> Result(Shapes.size());
   SmallVector<unsigned> Named = findFunctions(Name, IsLocal);
   bool IsUnchanged = false;
@@ -142,7 +152,8 @@ std::vector<std::optional<Counters>> Matcher::match(StringRef Name, bool IsLocal
   A.anchorOnUniqueRuns();
   if (!Named.empty()) {
     unsigned Busiest = *max_element(Named, [&](unsigned X, unsigned Y) {
-      return getExecutions(Functions[X].counts()) < getExecutions(Functions[Y].counts());
+      return getExecutions(Functions[X].counts()) <
+             getExecutions(Functions[Y].counts());
     });
     Offered += getExecutions(Functions[Busiest].counts());
     AnyUnit = Functions[Busiest].Unit;

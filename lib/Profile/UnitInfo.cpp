@@ -29,13 +29,16 @@ class Writer {
 public:
   explicit Writer(raw_ostream &OS) : OS(OS) {}
 
-  template <typename T> void number(const T &Value, uint64_t /*Max*/ = UINT32_MAX) {
+  template <typename T>
+  void number(const T &Value, uint64_t /*Max*/ = UINT32_MAX) {
     encodeULEB128(static_cast<uint64_t>(Value), OS);
   }
   template <typename T> void cost(const T &Value) {
     number(std::clamp<double>(Value, 0, MaxCost) * CostScale);
   }
-  void hash(uint32_t Value) { support::endian::write(OS, Value, endianness::little); }
+  void hash(uint32_t Value) {
+    support::endian::write(OS, Value, endianness::little);
+  }
   /// A string is its number, and also its text the first time.
   void string(StringRef Text) {
     auto [It, IsNew] = Numbers.try_emplace(Text, Numbers.size());
@@ -45,7 +48,8 @@ public:
       OS << Text;
     }
   }
-  template <typename T, typename Fn> void list(const std::vector<T> &Items, Fn Transfer) {
+  template <typename T, typename Fn>
+  void list(const std::vector<T> &Items, Fn Transfer) {
     number(Items.size());
     for_each(Items, Transfer);
   }
@@ -80,7 +84,8 @@ public:
     }
     Text = Strings[Number];
   }
-  template <typename T, typename Fn> void list(std::vector<T> &Items, Fn Transfer) {
+  template <typename T, typename Fn>
+  void list(std::vector<T> &Items, Fn Transfer) {
     size_t Size = 0;
     number(Size, Data.size());
     while (Items.size() != Size && At && InRange)
@@ -90,7 +95,8 @@ public:
   Error finish() {
     if (Error E = At.takeError())
       return E;
-    return InRange ? Error::success() : createStringError("a number is out of range");
+    return InRange ? Error::success()
+                   : createStringError("a number is out of range");
   }
 
 private:
@@ -102,7 +108,8 @@ private:
 
 } // namespace
 
-template <typename IO, typename Info> static void transfer(IO &Stream, Info &Unit) {
+template <typename IO, typename Info>
+static void transfer(IO &Stream, Info &Unit) {
   Stream.string(Unit.Source);
   Stream.string(Unit.Flags);
   Stream.list(Unit.Functions, [&](auto &F) {
@@ -113,14 +120,17 @@ template <typename IO, typename Info> static void transfer(IO &Stream, Info &Uni
     Stream.number(F.FirstSite);
     Stream.number(F.NumSites);
   });
-  Stream.list(Unit.Kinds, [&](auto &Kind) { Stream.number(Kind, static_cast<uint64_t>(SiteKind::Value)); });
+  Stream.list(Unit.Kinds, [&](auto &Kind) {
+    Stream.number(Kind, static_cast<uint64_t>(SiteKind::Value));
+  });
   Stream.list(Unit.Shapes, [&](auto &Shape) { Stream.hash(Shape); });
   Stream.list(Unit.Muxes, [&](auto &Mux) {
     Stream.string(Mux.File);
     Stream.number(Mux.Line);
     Stream.number(Mux.Column);
     auto &C = Mux.Costs;
-    for (auto *Cost : {&C.TrueWork, &C.FalseWork, &C.MergeWork, &C.GuardWork, &C.ChainCycles})
+    for (auto *Cost : {&C.TrueWork, &C.FalseWork, &C.MergeWork, &C.GuardWork,
+                       &C.ChainCycles})
       Stream.cost(*Cost);
     Stream.number(C.Ways, UINT8_MAX);
     for (auto *Flag : {&C.KeepsJump, &C.InTightLoop, &C.Sprawling})
@@ -136,9 +146,11 @@ std::string UnitInfo::encode() const {
   Writer Stream(OS);
   transfer(Stream, *this);
   Description.resize(alignTo(Description.size(), 8));
-  format::UnitHeader Header{xxh3_64bits(Description), 0, static_cast<uint32_t>(Kinds.size()),
+  format::UnitHeader Header{xxh3_64bits(Description), 0,
+                            static_cast<uint32_t>(Kinds.size()),
                             static_cast<uint32_t>(Description.size())};
-  return std::string(reinterpret_cast<const char *>(&Header), sizeof Header) + Description;
+  return std::string(reinterpret_cast<const char *>(&Header), sizeof Header) +
+         Description;
 }
 
 Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites) {
@@ -153,7 +165,8 @@ Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites) {
       return createStringError("a function's description is impossible");
     Covered += F.NumSites;
   }
-  if (Covered != NumSites || Unit.Kinds.size() != NumSites || Unit.Shapes.size() != NumSites ||
+  if (Covered != NumSites || Unit.Kinds.size() != NumSites ||
+      Unit.Shapes.size() != NumSites ||
       Unit.Muxes.size() != static_cast<size_t>(count_if(Unit.Kinds, isMux)))
     return createStringError("its numbers of sites disagree");
   return Unit;

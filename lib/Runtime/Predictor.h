@@ -40,7 +40,8 @@ struct Predictor {
     int8_t *Used[NumTables];
     int Sum = 2 * Bias;
     for (size_t Table = 0; Table != NumTables; ++Table) {
-      uint64_t Hash = ((Keys[Table] ^ (Keys[Table] >> 29)) + (Site * Mix)) * Mix;
+      uint64_t Hash =
+          ((Keys[Table] ^ (Keys[Table] >> 29)) + (Site * Mix)) * Mix;
       Used[Table] = &Weights[(Table << Bits) + (Hash >> (64 - Bits))];
       Sum += *Used[Table];
     }
@@ -58,7 +59,8 @@ struct Predictor {
 private:
   static void train(int8_t &Weight, bool Outcome) {
     constexpr int Limit = 31;
-    Weight = static_cast<int8_t>(Weight + (Outcome ? Weight < Limit : -(Weight > -Limit)));
+    Weight = static_cast<int8_t>(
+        Weight + (Outcome ? Weight < Limit : -(Weight > -Limit)));
   }
 };
 

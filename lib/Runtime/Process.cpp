@@ -117,7 +117,9 @@ static void startTimer() {
   char *End = nullptr;
   const double Seconds = strtod(Text, &End);
   if (*End || !(Seconds >= 1e-6 && Seconds <= INT_MAX)) {
-    dprintf(STDERR_FILENO, "muxopt: MUXOPT_TRAIN_SECONDS is '%s', not a positive number\n", Text);
+    dprintf(STDERR_FILENO,
+            "muxopt: MUXOPT_TRAIN_SECONDS is '%s', not a positive number\n",
+            Text);
     _exit(1);
   }
   struct sigevent Event = {};
@@ -126,7 +128,8 @@ static void startTimer() {
   Event.sigev_value.sival_int = TimeIsUp;
   struct itimerspec When = {};
   When.it_value.tv_sec = static_cast<time_t>(Seconds);
-  When.it_value.tv_nsec = static_cast<long>((Seconds - static_cast<double>(When.it_value.tv_sec)) * 1e9);
+  When.it_value.tv_nsec = static_cast<long>(
+      (Seconds - static_cast<double>(When.it_value.tv_sec)) * 1e9);
   timer_t Timer = {};
   if (timer_create(CLOCK_MONOTONIC, &Event, &Timer) == 0)
     timer_settime(Timer, 0, &When, nullptr);
@@ -167,7 +170,8 @@ static void findPath() {
     Name = "default.muxprof";
   const bool IsRelative = *Name != '/' && getcwd(Path, sizeof Path);
   const size_t Used = IsRelative ? strlen(Path) : 0;
-  snprintf(Path + Used, sizeof Path - Used, "%s%s", IsRelative ? "/" : "", Name);
+  snprintf(Path + Used, sizeof Path - Used, "%s%s", IsRelative ? "/" : "",
+           Name);
 }
 
 // 101 is the first priority that is not the system's, so the program's own

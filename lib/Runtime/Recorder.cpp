@@ -22,7 +22,8 @@ static constexpr uint64_t SkippedPerEffort = 3;
 
 /// The record's first site, or the number of sites if the record is empty.
 static size_t getSite(const trace::Record &R) {
-  const auto Base = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__start_muxopt_sites));
+  const auto Base =
+      static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__start_muxopt_sites));
   const size_t Site = (R.Site - Base) / sizeof(trace::Site);
   return R.Site && Site < getNumSites() ? Site : getNumSites();
 }
@@ -115,7 +116,8 @@ void Recorder::process(uint64_t CountWeight, uint64_t ModelWeight) {
       continue;
     }
     for (unsigned I = 0; I != Length; ++I)
-      visit(Site + I, Table[Site + I].Kind, R.Outcomes[I], CountWeight, ModelWeight);
+      visit(Site + I, Table[Site + I].Kind, R.Outcomes[I], CountWeight,
+            ModelWeight);
     Effort += ModelWeight ? Length : 0;
   }
 }
@@ -128,7 +130,8 @@ bool Recorder::isUnexplored() const {
 }
 
 void Recorder::planBurst() {
-  Burst = MinBurstBuffers + (getNumSites() * BurstRunsPerSite / trace::SitesPerRecord / Capacity);
+  Burst = MinBurstBuffers +
+          (getNumSites() * BurstRunsPerSite / trace::SitesPerRecord / Capacity);
   // A gap of fixed length could fall into step with the program.
   Dice = (Dice * 6364136223846793005) + 1442695040888963407;
   const uint64_t Mean = 1 + (Effort * SkippedPerEffort / Capacity / LastBurst);

@@ -44,8 +44,10 @@ private:
   };
 
   void process(uint64_t CountWeight, uint64_t ModelWeight);
-  void visit(size_t Site, trace::Role Kind, uint8_t Outcome, uint64_t CountWeight, uint64_t ModelWeight);
-  void visitSwitch(size_t Site, unsigned Last, uint8_t Outcome, uint64_t CountWeight, uint64_t ModelWeight);
+  void visit(size_t Site, trace::Role Kind, uint8_t Outcome,
+             uint64_t CountWeight, uint64_t ModelWeight);
+  void visitSwitch(size_t Site, unsigned Last, uint8_t Outcome,
+                   uint64_t CountWeight, uint64_t ModelWeight);
   bool isUnexplored() const;
   void planBurst();
 

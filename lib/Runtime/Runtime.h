@@ -22,14 +22,18 @@
 // The linker makes these.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 #pragma GCC visibility push(hidden)
-extern "C" const muxopt::trace::Site __start_muxopt_sites[], __stop_muxopt_sites[];
-extern "C" const muxopt::trace::Unit __start_muxopt_units[], __stop_muxopt_units[];
+extern "C" const muxopt::trace::Site __start_muxopt_sites[],
+    __stop_muxopt_sites[];
+extern "C" const muxopt::trace::Unit __start_muxopt_units[],
+    __stop_muxopt_units[];
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace muxopt::runtime {
 
-inline size_t getNumSites() { return __stop_muxopt_sites - __start_muxopt_sites; }
+inline size_t getNumSites() {
+  return __stop_muxopt_sites - __start_muxopt_sites;
+}
 
 /// Zeroed memory that costs nothing until it is touched, or null.
 template <typename T> T *allocate(size_t Count) {

@@ -46,7 +46,8 @@ static const UnitHeader &getHeader(const trace::Unit &Unit) {
 }
 
 /// Calls read or write until all bytes have moved.
-template <typename Fn> static bool transfer(Fn Move, int File, char *Bytes, size_t Size) {
+template <typename Fn>
+static bool transfer(Fn Move, int File, char *Bytes, size_t Size) {
   for (size_t Done = 0; Done != Size;) {
     ssize_t Moved = Move(File, Bytes + Done, Size - Done);
     if (Moved == 0 || (Moved < 0 && errno != EINTR))
@@ -59,13 +60,15 @@ template <typename Fn> static bool transfer(Fn Move, int File, char *Bytes, size
 /// Adds this process's units to the valid file in \p Image. Returns its size.
 static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
                          bool CountsRun) {
-  for (const trace::Unit *Unit = __start_muxopt_units; Unit != __stop_muxopt_units; ++Unit) {
+  for (const trace::Unit *Unit = __start_muxopt_units;
+       Unit != __stop_muxopt_units; ++Unit) {
     const UnitHeader &Ours = getHeader(*Unit);
     const uint64_t Prefix = sizeof Ours + Ours.DescriptionBytes;
     uint64_t At = sizeof(FileHeader);
     auto Theirs = [&] { return reinterpret_cast<UnitHeader *>(Image + At); };
-    while (At != Size && (Theirs()->Id != Ours.Id || Theirs()->NumSites != Ours.NumSites ||
-                          Theirs()->DescriptionBytes != Ours.DescriptionBytes))
+    while (At != Size &&
+           (Theirs()->Id != Ours.Id || Theirs()->NumSites != Ours.NumSites ||
+            Theirs()->DescriptionBytes != Ours.DescriptionBytes))
       At += getUnitBytes(*Theirs());
     if (At == Size) {
       memcpy(Theirs(), Unit->Header, Prefix);
@@ -81,25 +84,30 @@ static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
 }
 
 /// Returns null, or why the profile could not be replaced.
-static const char *replace(const char *Path, mode_t Mode, char *Image, uint64_t Size) {
+static const char *replace(const char *Path, mode_t Mode, char *Image,
+                           uint64_t Size) {
   char Real[PATH_MAX], Temporary[PATH_MAX + 8];
   if (!realpath(Path, Real))
     return strerror(errno);
   snprintf(Temporary, sizeof Temporary, "%s.saving", Real);
   unlink(Temporary);
-  Descriptor Out(open(Temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, Mode));
-  if (Out.Number >= 0 && transfer(write, Out.Number, Image, Size) && rename(Temporary, Real) == 0)
+  Descriptor Out(
+      open(Temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, Mode));
+  if (Out.Number >= 0 && transfer(write, Out.Number, Image, Size) &&
+      rename(Temporary, Real) == 0)
     return nullptr;
   const char *Problem = strerror(errno);
   unlink(Temporary);
   return Problem;
 }
 
-static const char *addToLocked(const char *Path, int File, const struct stat &Status,
+static const char *addToLocked(const char *Path, int File,
+                               const struct stat &Status,
                                const Counters *Totals, bool CountsRun) {
   const uint64_t OldSize = Status.st_size;
   uint64_t Room = sizeof(FileHeader) + OldSize;
-  for (const trace::Unit *Unit = __start_muxopt_units; Unit != __stop_muxopt_units; ++Unit)
+  for (const trace::Unit *Unit = __start_muxopt_units;
+       Unit != __stop_muxopt_units; ++Unit)
     Room += getUnitBytes(getHeader(*Unit));
   if (Room > MaxFileBytes)
     return "it would be larger than 4 GiB";
@@ -114,16 +122,19 @@ static const char *addToLocked(const char *Path, int File, const struct stat &St
     Problem = forEachUnit(Image, OldSize, [](const UnitHeader &, uint64_t) {});
   if (!Problem)
     Problem = replace(Path, Status.st_mode & 0777, Image,
-                      addUnits(Image, OldSize ? OldSize : sizeof(FileHeader), Totals, CountsRun));
+                      addUnits(Image, OldSize ? OldSize : sizeof(FileHeader),
+                               Totals, CountsRun));
   munmap(Image, Room);
   return Problem;
 }
 
-static const char *addTo(const char *Path, const Counters *Totals, bool CountsRun) {
+static const char *addTo(const char *Path, const Counters *Totals,
+                         bool CountsRun) {
   for (;;) {
     Descriptor File(open(Path, O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     struct stat Held = {}, Named = {};
-    if (File.Number < 0 || flock(File.Number, LOCK_EX) != 0 || fstat(File.Number, &Held) != 0) {
+    if (File.Number < 0 || flock(File.Number, LOCK_EX) != 0 ||
+        fstat(File.Number, &Held) != 0) {
       if (errno == EINTR)
         continue;
       return strerror(errno);
@@ -140,7 +151,8 @@ static const char *addTo(const char *Path, const Counters *Totals, bool CountsRu
 void runtime::save(const char *Path, const Counters *Totals, bool CountsRun) {
   char Other[PATH_MAX + 32];
   snprintf(Other, sizeof Other, "%s", Path);
-  for (char *Slash = strchr(Other + 1, '/'); Slash; Slash = strchr(Slash + 1, '/')) {
+  for (char *Slash = strchr(Other + 1, '/'); Slash;
+       Slash = strchr(Slash + 1, '/')) {
     *Slash = '\0';
     mkdir(Other, 0777);
     *Slash = '/';
@@ -149,7 +161,8 @@ void runtime::save(const char *Path, const Counters *Totals, bool CountsRun) {
   if (!Problem)
     return;
   // Neither what is in that file nor this run may be lost.
-  dprintf(STDERR_FILENO, "muxopt: cannot add this run to '%s': %s\n", Path, Problem);
+  dprintf(STDERR_FILENO, "muxopt: cannot add this run to '%s': %s\n", Path,
+          Problem);
   snprintf(Other, sizeof Other, "%s.%d.muxprof", Path, getpid());
   if (!addTo(Other, Totals, CountsRun))
     dprintf(STDERR_FILENO, "muxopt: it is saved in '%s' instead\n", Other);

@@ -18,6 +18,7 @@
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Policy/SelectPlan.h"
 #include "muxopt/Transforms/Rewrites.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -71,24 +72,53 @@ private:
     for (auto [Index, S] : enumerate(Slots)) {
       unsigned &Position = Positions[Index];
       Position = S.Mux ? Muxes.muxes()[*S.Mux].Anchor : Index;
-      if (S.Mux || S.Arm == SelectMuxes::Dead || S.Inst->isTerminator() || staysAtTop(*S.Inst))
+      if (!isScheduled(S))
         continue;
       for (const Use &U : S.Inst->operands())
         if (std::optional<unsigned> Def = Muxes.getIndex(U.get());
             Def && Slots[*Def].Arm == S.Arm)
           Position = std::max(Position, Positions[*Def]);
-      Contents[S.Arm].push_back({Position, true, static_cast<unsigned>(Index)});
+    }
+    for (unsigned Index : reverse(seq<unsigned>(Slots.size()))) {
+      if (!isScheduled(Slots[Index]))
+        continue;
+      Positions[Index] = getLatestPosition(Index, Positions);
+      Contents[Slots[Index].Arm].push_back({Positions[Index], true, Index});
     }
     for (auto [Index, Mux] : enumerate(Muxes.muxes()))
-      Contents[Mux.Parent].push_back({Mux.Anchor, false, static_cast<unsigned>(Index)});
+      Contents[Mux.Parent].push_back(
+          {Mux.Anchor, false, static_cast<unsigned>(Index)});
     for (auto &Items : Contents)
       sort(Items);
   }
 
-  /// An alloca outside the entry block would stop being static.
-  static bool staysAtTop(const Instruction &I) {
-    const auto *Alloca = dyn_cast<AllocaInst>(&I);
-    return isa<PHINode>(I) || I.isEHPad() || (Alloca && Alloca->isStaticAlloca());
+  /// A value waits for its first user where it can, so that it takes up no
+  /// register across branches. That pays if it frees as many as it holds.
+  unsigned getLatestPosition(unsigned Index,
+                             ArrayRef<unsigned> Positions) const {
+    const SelectMuxes::Slot &S = Slots[Index];
+    if (S.Inst->use_empty() ||
+        count_if(S.Inst->operand_values(), [&](const Value *V) {
+          std::optional<unsigned> Def = Muxes.getIndex(V);
+          return Def && !V->hasOneUse() && !V->getType()->isPointerTy();
+        }) > 1)
+      return Positions[Index];
+    unsigned Latest = Slots.size();
+    for (const User *U : S.Inst->users())
+      if (std::optional<unsigned> At = Muxes.getIndex(U);
+          At && isScheduled(Slots[*At]) && Slots[*At].Arm == S.Arm)
+        Latest = std::min(Latest, Positions[*At]);
+    return std::max(Positions[Index],
+                    std::min(Latest, std::max(S.Deadline, 1U) - 1));
+  }
+
+  /// The rest stay at the top of the block, where an alloca is still static, or
+  /// are erased.
+  static bool isScheduled(const SelectMuxes::Slot &S) {
+    const auto *Alloca = dyn_cast<AllocaInst>(S.Inst);
+    return !S.Mux && S.Arm != SelectMuxes::Dead && !S.Inst->isTerminator() &&
+           !isa<PHINode>(S.Inst) && !S.Inst->isEHPad() &&
+           !(Alloca && Alloca->isStaticAlloca());
   }
 
   /// Appends an arm to \p BB, and returns the block in which it ends.
@@ -103,10 +133,13 @@ private:
   }
 
   /// The store's own address may be computed in the other arm.
-  static void storeConstant(IRBuilderBase &B, StoreInst &Like, Value *Constant) {
+  static void storeConstant(IRBuilderBase &B, StoreInst &Like,
+                            Value *Constant) {
     Address A = Address::of(Like);
-    Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(), const_cast<Value *>(A.Base), A.Offset);
-    B.CreateAlignedStore(Constant, Ptr, Like.getAlign())->copyMetadata(Like, {LLVMContext::MD_tbaa, LLVMContext::MD_dbg});
+    Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(),
+                                      const_cast<Value *>(A.Base), A.Offset);
+    B.CreateAlignedStore(Constant, Ptr, Like.getAlign())
+        ->copyMetadata(Like, {LLVMContext::MD_tbaa, LLVMContext::MD_dbg});
   }
 
   BasicBlock *emitMux(unsigned Index, BasicBlock *Head) {
@@ -123,7 +156,8 @@ private:
 
     const double Prob = Plan.Tests[Index].Prob;
     auto IsEmpty = [&](unsigned Side) {
-      return Contents[SelectMuxes::getArm(Index, Side)].empty() && Mux.Fixed[Side].empty();
+      return Contents[SelectMuxes::getArm(Index, Side)].empty() &&
+             Mux.Fixed[Side].empty();
     };
     for (unsigned Side : {1, 0}) {
       // The phis need two predecessors. The rarer side gets the detour.
@@ -133,7 +167,8 @@ private:
       Ends[Side] = emitArm(SelectMuxes::getArm(Index, Side), Starts[Side]);
       B.SetInsertPoint(Ends[Side]);
       for (SelectInst *Select : reverse(Mux.Fixed[Side]))
-        storeConstant(B, *cast<StoreInst>(Select->user_back()), Select->getOperand(Side + 1));
+        storeConstant(B, *cast<StoreInst>(Select->user_back()),
+                      Select->getOperand(Side + 1));
       B.CreateBr(Join);
     }
 

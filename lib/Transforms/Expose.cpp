@@ -28,12 +28,14 @@ public:
   void add(ICmpInst &Cmp) { Known.push_back(&Cmp); }
 
   /// The first comparison that equals `X Pred Y` or its opposite, and which.
-  std::pair<ICmpInst *, bool> find(CmpInst::Predicate Pred, Value *X, Value *Y) const {
+  std::pair<ICmpInst *, bool> find(CmpInst::Predicate Pred, Value *X,
+                                   Value *Y) const {
     for (ICmpInst *Cmp : Known) {
       bool Swapped = Cmp->getOperand(0) == Y;
       if (Cmp->getOperand(Swapped) != X || Cmp->getOperand(!Swapped) != Y)
         continue;
-      CmpInst::Predicate Its = Swapped ? Cmp->getSwappedPredicate() : Cmp->getPredicate();
+      CmpInst::Predicate Its =
+          Swapped ? Cmp->getSwappedPredicate() : Cmp->getPredicate();
       if (Its == Pred || Its == CmpInst::getInversePredicate(Pred))
         return {Cmp, Its != Pred};
     }
@@ -52,7 +54,8 @@ static void exposeBlock(BasicBlock &BB, bool WithFlags) {
       Known.add(*Cmp);
 
   for (Instruction *I : to_vector(make_pointer_range(BB))) {
-    if (!I->getType()->isIntegerTy() || !isa<MinMaxIntrinsic, ZExtInst, SExtInst>(I))
+    if (!I->getType()->isIntegerTy() ||
+        !isa<MinMaxIntrinsic, ZExtInst, SExtInst>(I))
       continue;
     IRBuilder<> B(I);
     std::pair<ICmpInst *, bool> Test;
@@ -64,11 +67,15 @@ static void exposeBlock(BasicBlock &BB, bool WithFlags) {
       CmpInst::Predicate Pred = MinMax->getPredicate();
       Test = Known.find(Pred, IfTrue, IfFalse);
       if (!Test.first)
-        Test = Known.find(CmpInst::getNonStrictPredicate(Pred), IfTrue, IfFalse);
+        Test =
+            Known.find(CmpInst::getNonStrictPredicate(Pred), IfTrue, IfFalse);
       if (!Test.first)
-        Known.add(*(Test.first = B.Insert(new ICmpInst(Pred, IfTrue, IfFalse))));
-    } else if (auto *Cmp = dyn_cast<ICmpInst>(I->getOperand(0)); Cmp && WithFlags) {
-      Test = Known.find(Cmp->getPredicate(), Cmp->getOperand(0), Cmp->getOperand(1));
+        Known.add(
+            *(Test.first = B.Insert(new ICmpInst(Pred, IfTrue, IfFalse))));
+    } else if (auto *Cmp = dyn_cast<ICmpInst>(I->getOperand(0));
+               Cmp && WithFlags) {
+      Test = Known.find(Cmp->getPredicate(), Cmp->getOperand(0),
+                        Cmp->getOperand(1));
       IfTrue = ConstantInt::getSigned(I->getType(), isa<ZExtInst>(I) ? 1 : -1);
       IfFalse = Constant::getNullValue(I->getType());
     }

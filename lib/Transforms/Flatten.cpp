@@ -79,12 +79,15 @@ static SmallVector<Guard, 2> getConditions(const BranchMux &Mux,
 static Value *selectStep(IRBuilderBase &B, Guard G, Value *Step, Value *Old) {
   auto *Op = dyn_cast<BinaryOperator>(Step);
   if (!Op || !Op->hasOneUse() || dependsOn(G.Cond, Old) ||
-      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or, Instruction::Xor}, Op->getOpcode()))
+      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or,
+                     Instruction::Xor},
+                    Op->getOpcode()))
     return nullptr;
   unsigned Other = Op->getOperand(0) == Old;
   if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
     return nullptr;
-  Op->setOperand(Other, G.select(B, Op->getOperand(Other), Constant::getNullValue(Op->getType())));
+  Op->setOperand(Other, G.select(B, Op->getOperand(Other),
+                                 Constant::getNullValue(Op->getType())));
   Op->dropPoisonGeneratingFlags();
   Op->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint());
   return Op;
@@ -101,7 +104,8 @@ public:
       ArrayRef<BasicBlock *> Ends)
       : Mux(Mux), Term(Term), Conds(Conds), Ends(Ends),
         Tail(BasicBlock::Create(Term.getContext(), "mux.flat",
-                                Term.getFunction(), Ends.back()->getNextNode())),
+                                Term.getFunction(),
+                                Ends.back()->getNextNode())),
         B(Tail) {
     B.SetCurrentDebugLocation(Term.getDebugLoc());
   }
@@ -128,7 +132,8 @@ private:
       if (!V)
         continue;
       Value *Chosen = Result ? Conds[Arm].select(B, V, Result) : V;
-      if (auto *Select = dyn_cast<SelectInst>(Chosen); Select && Chosen != V && IsRequired)
+      if (auto *Select = dyn_cast<SelectInst>(Chosen);
+          Select && Chosen != V && IsRequired)
         setHint(*Select, Hint::Required);
       Result = Chosen;
     }
@@ -163,7 +168,9 @@ private:
       if (!V)
         V = choose(GetValue);
       Phi.removeIncomingValueIf(
-          [&](unsigned I) { return is_contained(Ends, Phi.getIncomingBlock(I)); },
+          [&](unsigned I) {
+            return is_contained(Ends, Phi.getIncomingBlock(I));
+          },
           /*DeletePHIIfEmpty=*/false);
       Phi.addIncoming(V, Tail);
     }
@@ -184,15 +191,17 @@ private:
       if (Mux.Arms[Fixed].Targets.size() == 2)
         continue;
       Guard Other = Conds[1 - Fixed], Test = getTest(1 - Fixed);
-      return getTest(Fixed).Negated ? createAnd(B, Other, Test)
-                                    : Guard{createAnd(B, Other, Test.inverse()), true}.get(B);
+      return getTest(Fixed).Negated
+                 ? createAnd(B, Other, Test)
+                 : Guard{createAnd(B, Other, Test.inverse()), true}.get(B);
     }
     return choose([&](unsigned Arm) { return getTest(Arm).get(B); });
   }
 
   Instruction *createExit(const Evidence &Merged) {
     if (Mux.Targets.size() == 2) {
-      BranchInst *Br = B.CreateCondBr(mergeTests(), Mux.Targets[0], Mux.Targets[1]);
+      BranchInst *Br =
+          B.CreateCondBr(mergeTests(), Mux.Targets[0], Mux.Targets[1]);
       // Without the hint, instruction selection would split the test again.
       setHint(*Br, Hint::Unpredictable);
       if (Merged.Source != Evidence::Shape)

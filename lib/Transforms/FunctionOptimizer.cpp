@@ -11,7 +11,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/FunctionOptimizer.h"
+#include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/Masks.h"
+#include "muxopt/Analysis/SteadyPaths.h"
 #include "muxopt/Policy/BranchPlan.h"
 #include "muxopt/Policy/Describe.h"
 #include "muxopt/Policy/SelectPlan.h"
@@ -23,6 +25,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -31,15 +34,24 @@
 using namespace llvm;
 using namespace muxopt;
 
-FunctionOptimizer::FunctionOptimizer(Function &F, FunctionAnalysisManager &FAM, const Options &Opts)
+/// A select that is missed more often is unlikely to become a branch.
+static constexpr double MaxSplitMiss = 0.02;
+
+FunctionOptimizer::FunctionOptimizer(Function &F, FunctionAnalysisManager &FAM,
+                                     const Options &Opts)
     : F(F), FAM(FAM), Opts(Opts), Memory(F, get<TargetIRAnalysis>()) {}
 
 void FunctionOptimizer::invalidate(bool KeepsCFG) {
-  FAM.invalidate(F, KeepsCFG ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::none());
+  FAM.invalidate(F, KeepsCFG ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                             : PreservedAnalyses::none());
 }
 
 Judge FunctionOptimizer::makeJudge() {
-  return {F, Opts, Measured, get<LoopAnalysis>(), get<TargetIRAnalysis>(),
+  return {F,
+          Opts,
+          Measured,
+          get<LoopAnalysis>(),
+          get<TargetIRAnalysis>(),
           get<OptimizationRemarkEmitterAnalysis>()};
 }
 
@@ -73,8 +85,10 @@ bool FunctionOptimizer::measure(Matcher &Profile) {
   std::vector<Site> Sites = exposeSites();
   if (Sites.empty())
     return false;
-  auto Shapes = to_vector(map_range(Sites, [](const Site &S) { return S.Shape; }));
-  Measured.add(Sites, Profile.match(getStableName(F), F.hasLocalLinkage(), Shapes));
+  auto Shapes =
+      to_vector(map_range(Sites, [](const Site &S) { return S.Shape; }));
+  Measured.add(Sites,
+               Profile.match(getStableName(F), F.hasLocalLinkage(), Shapes));
   invalidate();
   return !Measured.empty();
 }
@@ -84,7 +98,8 @@ void FunctionOptimizer::instrument(Instrumenter &Output) {
   Readable.emplace(F, get<DominatorTreeAnalysis>());
   Judge J = makeJudge();
   BatchAAResults AA(get<AAManager>());
-  Output.add(F, getStableName(F), Sites, describeMuxes(F, Sites, *Readable, AA, J, Output.getStrings()),
+  Output.add(F, getStableName(F), Sites,
+             describeMuxes(F, Sites, *Readable, AA, J, Output.getStrings()),
              J.getMachine());
   invalidate();
 }
@@ -107,6 +122,10 @@ void FunctionOptimizer::optimize() {
       Selects.push_back(Select);
   guardStaleLoads();
   decideBranches();
+  if (Opts.SkipMasked && !Measured.empty()) {
+    decidePaths();
+    decideSelectedLoads();
+  }
   decideSelects();
   protectWriteBacks(F, Memory);
   pinSelects(F);
@@ -119,6 +138,9 @@ void FunctionOptimizer::decideBranches() {
   BranchMuxes Muxes(F, AA);
   BranchPlan Plan(Muxes, *Readable, J);
   Plan.explain(F);
+  for (BasicBlock &BB : F)
+    if (std::optional<double> Prob = J.guessLayout(BB))
+      setProbability(*BB.getTerminator(), *Prob);
 
   // The selects in a flattened arm were priced as part of it.
   SmallPtrSet<const BasicBlock *, 16> Flattened;
@@ -131,9 +153,55 @@ void FunctionOptimizer::decideBranches() {
     }
   if (!Changes)
     return;
-  erase_if(Selects, [&](Value *Select) { return Flattened.contains(cast<Instruction>(Select)->getParent()); });
+  erase_if(Selects, [&](Value *Select) {
+    return Flattened.contains(cast<Instruction>(Select)->getParent());
+  });
   flattenBranches(Muxes, Plan, *Readable, get<DominatorTreeAnalysis>(), Memory);
   invalidate();
+}
+
+void FunctionOptimizer::decidePaths() {
+  auto &DT = get<DominatorTreeAnalysis>();
+  Readable.emplace(F, DT);
+  Judge J = makeJudge();
+  BatchAAResults AA(get<AAManager>());
+  SmallVector<double> Probs;
+  std::vector<SteadyPath> Paths = findSteadyPaths(
+      F,
+      {DT, get<PostDominatorTreeAnalysis>(), get<LoopAnalysis>(), *Readable,
+       AA},
+      [&](Instruction &I) { return Measured.getSteadyValue(I); },
+      [&](const SteadyPath &Path) {
+        const Evidence Test = Measured.getEvidence(Path.Guards);
+        if (!J.wantsShortcut(Path, Test))
+          return false;
+        Probs.push_back(Test.Prob);
+        return true;
+      });
+  for (auto [Path, Prob] : zip_equal(Paths, Probs))
+    makeShortcut(Path, Prob, DT, [&](Instruction &Old, Instruction &New) {
+      if (isa<SelectInst>(New) && Measured.getEvidence(Old))
+        Selects.emplace_back(&New);
+      Measured.move(Old, New);
+    });
+  invalidate();
+}
+
+/// Two loads are longer than one, so they are made only to be branched between.
+void FunctionOptimizer::decideSelectedLoads() {
+  Readable.emplace(F, get<DominatorTreeAnalysis>());
+  splitSelectedLoads(
+      F, *Readable,
+      [&](const SelectInst &Select) {
+        std::optional<Evidence> E = Measured.getEvidence(Select);
+        return E && E->Miss <= MaxSplitMiss;
+      },
+      [&](const SelectInst &Old, SelectInst &New) {
+        if (std::optional<Evidence> E = Measured.getEvidence(Old))
+          Measured.setEvidence(New, *E);
+        Selects.emplace_back(&New);
+      });
+  invalidate(/*KeepsCFG=*/true);
 }
 
 void FunctionOptimizer::decideSelects() {

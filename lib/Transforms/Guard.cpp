@@ -52,7 +52,8 @@ static Type *getConditionalType(const Instruction &Access) {
 }
 
 bool MemoryGuard::hasConditionalForm(const Instruction &Access) const {
-  Type *Ty = isa<LoadInst, StoreInst>(Access) ? getConditionalType(Access) : nullptr;
+  Type *Ty =
+      isa<LoadInst, StoreInst>(Access) ? getConditionalType(Access) : nullptr;
   return Ty && TTI.hasConditionalLoadStoreForType(Ty, isa<StoreInst>(Access));
 }
 
@@ -68,13 +69,14 @@ void MemoryGuard::makeConditional(Instruction &Access, Guard G, Value *Else) {
   Value *Ptr = getLoadStorePointerOperand(&Access);
   Align Alignment = getLoadStoreAlignment(&Access);
   if (auto *Store = dyn_cast<StoreInst>(&Access)) {
-    B.CreateMaskedStore(ToVector(Store->getValueOperand()), Ptr, Alignment, Mask);
+    B.CreateMaskedStore(ToVector(Store->getValueOperand()), Ptr, Alignment,
+                        Mask);
   } else {
-    Value *Loaded = B.CreateMaskedLoad(
-        VecTy, Ptr, Alignment, Mask,
-        Else ? ToVector(Else) : Constant::getNullValue(VecTy));
-    Access.replaceAllUsesWith(B.CreateBitOrPointerCast(B.CreateBitCast(Loaded, IntTy),
-                                      Access.getType()));
+    Value *Loaded = B.CreateMaskedLoad(VecTy, Ptr, Alignment, Mask,
+                                       Else ? ToVector(Else)
+                                            : Constant::getNullValue(VecTy));
+    Access.replaceAllUsesWith(B.CreateBitOrPointerCast(
+        B.CreateBitCast(Loaded, IntTy), Access.getType()));
   }
   Access.eraseFromParent();
 }
@@ -85,7 +87,8 @@ Value *MemoryGuard::getZeros() {
   if (GlobalVariable *Known = M.getNamedGlobal(Name))
     return Known;
   auto *Ty = ArrayType::get(Type::getInt8Ty(M.getContext()), MaxGuardedBytes);
-  auto *Zeros = new GlobalVariable(M, Ty, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+  auto *Zeros = new GlobalVariable(M, Ty, /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage,
                                    Constant::getNullValue(Ty), Name);
   Zeros->setAlignment(MaxSlotAlign);
   return Zeros;
@@ -97,7 +100,7 @@ AllocaInst *MemoryGuard::getScratch(uint64_t Size) {
   Type *Ty = IntegerType::get(F.getContext(), Bytes * 8);
   if (!Scratch)
     Scratch = new AllocaInst(Ty, /*AddrSpace=*/0, "mux.scratch",
-                          F.getEntryBlock().begin());
+                             F.getEntryBlock().begin());
   if (Scratch->getAllocatedType()->getIntegerBitWidth() <= Bytes * 8) {
     Scratch->setAllocatedType(Ty);
     Scratch->setAlignment(std::min(Align(Bytes), MaxSlotAlign));
@@ -120,7 +123,8 @@ void MemoryGuard::apply(Instruction &Access, Guard G, Value *Else) {
   if (auto *Mem = dyn_cast<MemIntrinsic>(&Access)) {
     Mem->setAttributes({});
     Mem->setTailCall(false);
-    Redirect(Mem->getRawDestUse(), getScratch(cast<ConstantInt>(Mem->getLength())->getZExtValue()));
+    Redirect(Mem->getRawDestUse(),
+             getScratch(cast<ConstantInt>(Mem->getLength())->getZExtValue()));
     if (auto *Copy = dyn_cast<MemTransferInst>(Mem))
       Redirect(Copy->getRawSourceUse(), getZeros());
     return;
@@ -128,6 +132,7 @@ void MemoryGuard::apply(Instruction &Access, Guard G, Value *Else) {
   bool IsStore = isa<StoreInst>(Access);
   Value *StandIn = IsStore ? getScratch(Address::of(Access).Size) : getZeros();
   Redirect(Access.getOperandUse(IsStore), StandIn);
-  setLoadStoreAlignment(&Access, std::min(getLoadStoreAlignment(&Access),
-                                          StandIn->getPointerAlignment(F.getDataLayout())));
+  setLoadStoreAlignment(
+      &Access, std::min(getLoadStoreAlignment(&Access),
+                        StandIn->getPointerAlignment(F.getDataLayout())));
 }

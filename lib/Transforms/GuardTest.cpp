@@ -18,20 +18,21 @@ Value *muxopt::createTest(Assumption Guard) {
   return B.CreateICmpEQ(Guard.first, Guard.second);
 }
 
-bool muxopt::canTestEarly(const Instruction &I) {
-  return isa<LoadInst>(I) && isSimpleAccess(I) && I.getDataLayout().typeSizeEqualsStoreSize(I.getType()) &&
-         isa<Argument, GlobalVariable>(Address::of(I).Base);
-}
-
-Value *muxopt::createEarlyTest(ArrayRef<Assumption> Guards, Instruction &Before) {
+Value *muxopt::createEarlyTest(ArrayRef<Assumption> Loads,
+                               ArrayRef<Assumption> Values,
+                               Instruction &Before) {
   // The bytes that each base pointer should have. Neighbours share a load.
   MapVector<const Value *, std::map<int64_t, uint8_t>> Wanted;
-  for (auto [Load, Usual] : Guards) {
+  for (auto [Load, Usual] : Loads) {
     Address A = Address::of(*Load);
     for (uint64_t Byte = 0; Byte != A.Size; ++Byte) {
-      auto Value = static_cast<uint8_t>(cast<ConstantInt>(Usual)->getValue().extractBitsAsZExtValue(8, Byte * 8));
+      auto Value = static_cast<uint8_t>(
+          cast<ConstantInt>(Usual)->getValue().extractBitsAsZExtValue(
+              8, Byte * 8));
       // Loads that overlap may have been given constants that contradict.
-      if (Wanted[A.Base].try_emplace(A.Offset + static_cast<int64_t>(Byte), Value).first->second != Value)
+      if (Wanted[A.Base]
+              .try_emplace(A.Offset + static_cast<int64_t>(Byte), Value)
+              .first->second != Value)
         return ConstantInt::getFalse(Before.getContext());
     }
   }
@@ -39,22 +40,30 @@ Value *muxopt::createEarlyTest(ArrayRef<Assumption> Guards, Instruction &Before)
   IRBuilder<> B(&Before);
   // For each width, the OR of the differences from the usual values.
   std::array<Value *, 4> Differences{};
+  auto Test = [&](Value *V, uint64_t Usual) {
+    const unsigned Log =
+        Log2_32_Ceil(divideCeil(V->getType()->getIntegerBitWidth(), 8));
+    // Poison in one value must not excuse the others.
+    V = B.CreateZExt(B.CreateFreeze(V), B.getIntNTy(8 << Log));
+    if (Usual)
+      V = B.CreateXor(V, Usual);
+    Differences[Log] = Differences[Log] ? B.CreateOr(Differences[Log], V) : V;
+  };
+  for (auto [V, Usual] : Values)
+    Test(V, cast<ConstantInt>(Usual)->getZExtValue());
   for (auto &[Base, Bytes] : Wanted)
     while (!Bytes.empty()) {
       const int64_t Offset = Bytes.begin()->first;
       unsigned Run = 1;
       while (Run != 8 && Bytes.count(Offset + Run))
         ++Run;
-      const unsigned Log = Log2_32(Run), Size = 1U << Log;
+      const unsigned Size = bit_floor(Run);
       uint64_t Usual = 0;
       for (unsigned Byte = 0; Byte != Size; ++Byte)
         Usual |= uint64_t(Bytes.extract(Offset + Byte).mapped()) << (8 * Byte);
-      Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(), const_cast<Value *>(Base), Offset);
-      // Poison in one value must not excuse the others.
-      Value *V = B.CreateFreeze(B.CreateAlignedLoad(B.getIntNTy(8 * Size), Ptr, Align(1)));
-      if (Usual)
-        V = B.CreateXor(V, Usual);
-      Differences[Log] = Differences[Log] ? B.CreateOr(Differences[Log], V) : V;
+      Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(),
+                                        const_cast<Value *>(Base), Offset);
+      Test(B.CreateAlignedLoad(B.getIntNTy(8 * Size), Ptr, Align(1)), Usual);
     }
 
   Value *Any = nullptr;

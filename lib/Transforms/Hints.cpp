@@ -60,7 +60,8 @@ static void removeMarker(CallInst &Marker) {
 bool muxopt::hasMarkers(const Function &F) { return !getMarkers(F).empty(); }
 
 void muxopt::eraseMarkerDeclaration(Module &M) {
-  if (Function *Marker = M.getFunction(MarkerName); Marker && Marker->use_empty())
+  if (Function *Marker = M.getFunction(MarkerName);
+      Marker && Marker->use_empty())
     Marker->eraseFromParent();
 }
 
@@ -112,7 +113,8 @@ static SmallVector<Instruction *> getGoverned(CallInst &Marker) {
   for (size_t Next = 0; Next != Truths.size() && Next != MaxSpread; ++Next)
     for (Use &U : Truths[Next]->uses()) {
       auto *User = cast<Instruction>(U.getUser());
-      if (isa<BranchInst, SwitchInst, SelectInst>(User) && U.getOperandNo() == 0)
+      if (isa<BranchInst, SwitchInst, SelectInst>(User) &&
+          U.getOperandNo() == 0)
         Sites.push_back(User);
       if (carriesTruth(*User))
         Truths.insert(User);
@@ -126,7 +128,8 @@ static void hintShortCircuits(CallInst &Marker, const DominatorTree &DT) {
   Truths.insert(Marker.getArgOperand(0));
   for (size_t Next = 0; Next != Truths.size() && Next != MaxSpread; ++Next) {
     auto *I = dyn_cast<Instruction>(Truths[Next]);
-    if (!I || !I->getType()->isIntegerTy(1) || isa<CmpInst, TruncInst>(I) || !carriesTruth(*I))
+    if (!I || !I->getType()->isIntegerTy(1) || isa<CmpInst, TruncInst>(I) ||
+        !carriesTruth(*I))
       continue;
     Truths.insert_range(I->operand_values());
     const DomTreeNode *Node = DT.getNode(I->getParent());
@@ -135,7 +138,8 @@ static void hintShortCircuits(CallInst &Marker, const DominatorTree &DT) {
           return DT.dominates(I->getParent(), Pred);
         }))
       continue;
-    SmallSetVector<BasicBlock *, 8> Blocks(from_range, predecessors(I->getParent()));
+    SmallSetVector<BasicBlock *, 8> Blocks(from_range,
+                                           predecessors(I->getParent()));
     for (size_t B = 0; B != Blocks.size() && B != MaxSpread; ++B) {
       if (Blocks[B]->getTerminator()->getNumSuccessors() > 1)
         addHint(*Blocks[B]->getTerminator(), getMarkerHint(Marker));
@@ -188,7 +192,8 @@ static bool mayJoinSwitch(const CallInst &Marker) {
     return false;
   const Value *Subject = cast<ICmpInst>(Test)->getOperand(0);
   return isa<Instruction, Argument>(Subject) &&
-         any_of(Subject->users(), [&](const User *U) { return U != Test && IsCase(U); });
+         any_of(Subject->users(),
+                [&](const User *U) { return U != Test && IsCase(U); });
 }
 
 PreservedAnalyses UnwrapLoopHintsPass::run(Function &F,
@@ -216,7 +221,8 @@ PreservedAnalyses UnwrapLoopHintsPass::run(Function &F,
   }
   SE.forgetAllLoops();
   for (CallInst *Marker : InBodies)
-    if (SE.hasLoopInvariantBackedgeTakenCount(LI.getLoopFor(Marker->getParent())))
+    if (SE.hasLoopInvariantBackedgeTakenCount(
+            LI.getLoopFor(Marker->getParent())))
       unwrap(*Marker, DT);
   return preserveCFGIf(true);
 }

@@ -26,13 +26,15 @@ using namespace muxopt;
 using trace::Role;
 
 static GlobalVariable *getThreadLocal(Module &M, StringRef Name) {
-  GlobalVariable *Var = M.getOrInsertGlobal(Name, PointerType::getUnqual(M.getContext()));
+  GlobalVariable *Var =
+      M.getOrInsertGlobal(Name, PointerType::getUnqual(M.getContext()));
   Var->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   Var->setVisibility(GlobalValue::HiddenVisibility);
   return Var;
 }
 
-static FunctionCallee getRuntimeFunction(Module &M, StringRef Name, Type *Result) {
+static FunctionCallee getRuntimeFunction(Module &M, StringRef Name,
+                                         Type *Result) {
   FunctionCallee Callee = M.getOrInsertFunction(Name, Result);
   auto *F = cast<Function>(Callee.getCallee());
   F->setVisibility(GlobalValue::HiddenVisibility);
@@ -48,8 +50,9 @@ static bool mayRecord(const Instruction &I) {
 static bool skipsDestructors(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && is_contained({"_exit", "_Exit", "quick_exit", "execl", "execle", "execlp",
-                                 "execv", "execve", "execvp", "execvpe", "fexecve"},
+  return Callee && is_contained({"_exit", "_Exit", "quick_exit", "execl",
+                                 "execle", "execlp", "execv", "execve",
+                                 "execvp", "execvpe", "fexecve"},
                                 Callee->getName());
 }
 
@@ -64,9 +67,11 @@ struct Probe {
 
 class FunctionInstrumenter {
 public:
-  FunctionInstrumenter(Function &F, GlobalVariable &TableVar, std::vector<trace::Site> &Table)
-      : F(F), M(*F.getParent()), TableVar(TableVar), Table(Table), B(F.getContext()),
-        Home(getThreadLocal(M, "__muxopt_cursor")), Cursor(Home) {}
+  FunctionInstrumenter(Function &F, GlobalVariable &TableVar,
+                       std::vector<trace::Site> &Table)
+      : F(F), M(*F.getParent()), TableVar(TableVar), Table(Table),
+        B(F.getContext()), Home(getThreadLocal(M, "__muxopt_cursor")),
+        Cursor(Home) {}
 
   void run(ArrayRef<Probe> Probes) {
     // Control can come back to an invoke or a setjmp with another cursor.
@@ -92,11 +97,14 @@ private:
         Exits.push_back(&I);
     B.SetInsertPoint(F.getEntryBlock().begin());
     AllocaInst *Local = B.CreateAlloca(B.getPtrTy());
-    auto Copy = [&](Value *From, Value *To) { B.CreateStore(B.CreateLoad(B.getPtrTy(), From), To); };
+    auto Copy = [&](Value *From, Value *To) {
+      B.CreateStore(B.CreateLoad(B.getPtrTy(), From), To);
+    };
     Copy(Home, Local);
     for (Instruction *I : Exits) {
       // Nothing may come between a tail call and its return.
-      if (isa<ReturnInst>(I) && I->getPrevNode() && mayRecord(*I->getPrevNode()))
+      if (isa<ReturnInst>(I) && I->getPrevNode() &&
+          mayRecord(*I->getPrevNode()))
         continue;
       B.SetInsertPoint(I);
       Copy(Local, Home);
@@ -112,12 +120,15 @@ private:
   static SmallVector<ArrayRef<Probe>> group(ArrayRef<Probe> Probes) {
     SmallVector<ArrayRef<Probe>> Groups;
     auto Follows = [](const Probe &Earlier, const Probe &Later) {
-      return Later.Site == Earlier.Site + 1 && Earlier.Before->getParent() == Later.Before->getParent() &&
-             std::none_of(Earlier.Before->getIterator(), Later.Before->getIterator(), mayRecord);
+      return Later.Site == Earlier.Site + 1 &&
+             Earlier.Before->getParent() == Later.Before->getParent() &&
+             std::none_of(Earlier.Before->getIterator(),
+                          Later.Before->getIterator(), mayRecord);
     };
     while (!Probes.empty()) {
       size_t Size = 1;
-      while (Size != Probes.size() && Size != size_t(trace::RecordsPerCheck) * trace::SitesPerRecord &&
+      while (Size != Probes.size() &&
+             Size != size_t(trace::RecordsPerCheck) * trace::SitesPerRecord &&
              Follows(Probes[Size - 1], Probes[Size]))
         ++Size;
       Groups.push_back(Probes.take_front(Size));
@@ -135,27 +146,40 @@ private:
   void emit(ArrayRef<Probe> Group) {
     Instruction *First = Group.front().Before;
     B.SetInsertPoint(First);
-    Value *Limit = B.CreateLoad(B.getPtrTy(), getThreadLocal(M, "__muxopt_limit"));
+    Value *Limit =
+        B.CreateLoad(B.getPtrTy(), getThreadLocal(M, "__muxopt_limit"));
     Value *IsFull = B.CreateICmpUGE(B.CreateLoad(B.getPtrTy(), Cursor), Limit);
-    B.SetInsertPoint(SplitBlockAndInsertIfThen(IsFull, First, /*Unreachable=*/false,
-                                               MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    B.CreateStore(B.CreateCall(getRuntimeFunction(M, "__muxopt_flush", B.getPtrTy())), Cursor);
+    B.SetInsertPoint(SplitBlockAndInsertIfThen(
+        IsFull, First, /*Unreachable=*/false,
+        MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
+    B.CreateStore(
+        B.CreateCall(getRuntimeFunction(M, "__muxopt_flush", B.getPtrTy())),
+        Cursor);
 
     B.SetInsertPoint(First);
     Value *Start = B.CreateLoad(B.getPtrTy(), Cursor);
-    auto At = [&](Value *Base, size_t Offset) { return B.CreateConstGEP1_64(B.getInt8Ty(), Base, Offset); };
+    auto At = [&](Value *Base, size_t Offset) {
+      return B.CreateConstGEP1_64(B.getInt8Ty(), Base, Offset);
+    };
     const size_t NumRecords = divideCeil(Group.size(), trace::SitesPerRecord);
     B.CreateStore(At(Start, NumRecords * sizeof(trace::Record)), Cursor);
     for (auto [Index, P] : enumerate(Group)) {
-      const size_t Record = Index / trace::SitesPerRecord * sizeof(trace::Record);
+      const size_t Record =
+          Index / trace::SitesPerRecord * sizeof(trace::Record);
       const size_t Slot = Index % trace::SitesPerRecord;
       B.SetInsertPoint(P.Before);
       if (Slot == 0) {
         if (Table[P.Site].Kind != Role::Switch)
-          Table[P.Site].Length = std::min<size_t>(Group.size() - Index, trace::SitesPerRecord);
-        B.CreateStore(B.CreatePtrToInt(At(&TableVar, P.Site * sizeof(trace::Site)), B.getInt32Ty()), At(Start, Record));
+          Table[P.Site].Length =
+              std::min<size_t>(Group.size() - Index, trace::SitesPerRecord);
+        B.CreateStore(
+            B.CreatePtrToInt(At(&TableVar, P.Site * sizeof(trace::Site)),
+                             B.getInt32Ty()),
+            At(Start, Record));
       }
-      B.CreateStore(encode(P), At(Start, Record + offsetof(trace::Record, Outcomes) + Slot));
+      B.CreateStore(
+          encode(P),
+          At(Start, Record + offsetof(trace::Record, Outcomes) + Slot));
     }
   }
 
@@ -180,7 +204,9 @@ Instrumenter::Instrumenter(Module &M, StringRef Flags) : M(M) {
 static bool staysJump(const MuxInfo &Info, const Machine &Target) {
   if (!Info.Fixed.empty())
     return Info.Default == Form::Branch;
-  return decide(Info.Costs, {0.5, 0.5, Evidence::Profile, ""}, Target, Form::Branch).Choice == Form::Branch;
+  return decide(Info.Costs, {0.5, 0.5, Evidence::Profile, ""}, Target,
+                Form::Branch)
+             .Choice == Form::Branch;
 }
 
 void Instrumenter::add(Function &F, StringRef Name, ArrayRef<Site> Sites,
@@ -189,10 +215,12 @@ void Instrumenter::add(Function &F, StringRef Name, ArrayRef<Site> Sites,
     return;
   Type *Byte = Type::getInt8Ty(M.getContext());
   if (!TableVar)
-    TableVar = new GlobalVariable(M, Byte, /*isConstant=*/true, GlobalValue::PrivateLinkage,
+    TableVar = new GlobalVariable(M, Byte, /*isConstant=*/true,
+                                  GlobalValue::PrivateLinkage,
                                   Constant::getNullValue(Byte), "muxopt.sites");
   Unit.Functions.push_back({Strings.save(Name), F.hasLocalLinkage(), Target,
-                            static_cast<uint32_t>(Table.size()), static_cast<uint32_t>(Sites.size())});
+                            static_cast<uint32_t>(Table.size()),
+                            static_cast<uint32_t>(Sites.size())});
   append_range(Unit.Muxes, Muxes);
 
   SmallVector<Probe> Probes;
@@ -204,16 +232,24 @@ void Instrumenter::add(Function &F, StringRef Name, ArrayRef<Site> Sites,
     if (S.Kind == SiteKind::Case) {
       Table.push_back({Role::Case, 0});
     } else if (S.Kind == SiteKind::Value) {
-      Table.push_back({S.Inst->getType()->getIntegerBitWidth() <= 8 ? Role::Byte : Role::IsZero, 0});
+      Table.push_back({S.Inst->getType()->getIntegerBitWidth() <= 8
+                           ? Role::Byte
+                           : Role::IsZero,
+                       0});
       Probes.push_back({S.Inst->getNextNode(), S.Inst, Index});
     } else if (S.Kind == SiteKind::Switch) {
       SmallVector<BasicBlock *> Ways = getWays(*cast<SwitchInst>(S.Inst));
       Table.push_back({Role::Switch, static_cast<uint8_t>(Ways.size() - 1)});
       for (auto [Number, Way] : enumerate(Ways))
-        Probes.push_back({SplitBlockPredecessors(Way, S.Inst->getParent(), ".case")->getTerminator(),
-                          ConstantInt::get(Byte, Number), Index});
+        Probes.push_back(
+            {SplitBlockPredecessors(Way, S.Inst->getParent(), ".case")
+                 ->getTerminator(),
+             ConstantInt::get(Byte, Number), Index});
     } else {
-      Table.push_back({S.Kind == SiteKind::Branch && staysJump(*Info, Target) ? Role::Jump : Role::Mux, 0});
+      Table.push_back({S.Kind == SiteKind::Branch && staysJump(*Info, Target)
+                           ? Role::Jump
+                           : Role::Mux,
+                       0});
       Probes.push_back({S.Inst, S.Inst->getOperand(0), Index});
     }
   }
@@ -227,20 +263,28 @@ void Instrumenter::finish() {
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (skipsDestructors(I))
-        IRBuilder<>(&I).CreateCall(getRuntimeFunction(M, "__muxopt_save", Type::getVoidTy(Ctx)));
+        IRBuilder<>(&I).CreateCall(
+            getRuntimeFunction(M, "__muxopt_save", Type::getVoidTy(Ctx)));
 
-  auto GetBytes = [&](StringRef Bytes) { return ConstantDataArray::getString(Ctx, Bytes, /*AddNull=*/false); };
-  TableVar->replaceInitializer(GetBytes({reinterpret_cast<const char *>(Table.data()), Table.size() * sizeof(trace::Site)}));
+  auto GetBytes = [&](StringRef Bytes) {
+    return ConstantDataArray::getString(Ctx, Bytes, /*AddNull=*/false);
+  };
+  TableVar->replaceInitializer(
+      GetBytes({reinterpret_cast<const char *>(Table.data()),
+                Table.size() * sizeof(trace::Site)}));
   TableVar->setSection("muxopt_sites");
   TableVar->setAlignment(Align(sizeof(trace::Site)));
 
   auto Define = [&](Constant *Contents, StringRef Name) {
-    auto *Var = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true, GlobalValue::PrivateLinkage, Contents, Name);
+    auto *Var = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage, Contents, Name);
     Var->setAlignment(Align(8));
     return Var;
   };
-  GlobalVariable *Entry = Define(
-      ConstantStruct::getAnon({TableVar, Define(GetBytes(Unit.encode()), "muxopt.description")}), "muxopt.unit");
+  GlobalVariable *Entry =
+      Define(ConstantStruct::getAnon({TableVar, Define(GetBytes(Unit.encode()),
+                                                       "muxopt.description")}),
+             "muxopt.unit");
   Entry->setSection("muxopt_units");
   Entry->setConstant(false);
   appendToUsed(M, Entry);

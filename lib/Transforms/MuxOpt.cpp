@@ -38,11 +38,13 @@ static void undoPreparation(Function &F, FunctionAnalysisManager &FAM) {
 
 /// Resolvers run before thread-local storage is set up.
 static bool canInstrument(const Function &F) {
-  return !F.hasFnAttribute(Attribute::NoProfile) && none_of(F.users(), IsaPred<GlobalIFunc>);
+  return !F.hasFnAttribute(Attribute::NoProfile) &&
+         none_of(F.users(), IsaPred<GlobalIFunc>);
 }
 
-static void process(Function &F, FunctionAnalysisManager &FAM, const Options &Opts,
-                    Matcher *Profile, Instrumenter *Output) {
+static void process(Function &F, FunctionAnalysisManager &FAM,
+                    const Options &Opts, Matcher *Profile,
+                    Instrumenter *Output) {
   if (F.isDeclaration() || Opts.Default == Policy::Off)
     return;
   undoPreparation(F, FAM);
@@ -59,7 +61,8 @@ static void process(Function &F, FunctionAnalysisManager &FAM, const Options &Op
     Optimizer.instrument(*Output);
     return;
   }
-  const bool IsMeasured = Profile && canInstrument(F) && Optimizer.measure(*Profile);
+  const bool IsMeasured =
+      Profile && canInstrument(F) && Optimizer.measure(*Profile);
   if (P == Policy::Hinted && !IsMeasured && !hasHints(F)) {
     Optimizer.guardStaleLoads();
     return;
@@ -68,7 +71,8 @@ static void process(Function &F, FunctionAnalysisManager &FAM, const Options &Op
   Optimizer.optimize();
 }
 
-void muxopt::optimizeMuxes(Function &F, FunctionAnalysisManager &FAM, const Options &Opts) {
+void muxopt::optimizeMuxes(Function &F, FunctionAnalysisManager &FAM,
+                           const Options &Opts) {
   process(F, FAM, Opts, nullptr, nullptr);
 }
 
@@ -77,7 +81,8 @@ static std::string describeFlags(const Module &M, const Options &Opts) {
   std::string Flags = Opts.Level.str();
   auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
   if (First != M.end() && First->hasFnAttribute("target-cpu"))
-    Flags += " -march=" + First->getFnAttribute("target-cpu").getValueAsString().str();
+    Flags += " -march=" +
+             First->getFnAttribute("target-cpu").getValueAsString().str();
   if (M.getProfileSummary(/*IsCS=*/false))
     Flags += " -fprofile-use";
   if (M.getModuleFlag("EnableSplitLTOUnit"))
@@ -92,32 +97,40 @@ static void reportLoss(Module &M, const Matcher &Profile, const Options &Opts) {
   const std::optional<StringRef> Trained = Profile.getTrainedFlags();
   if (Profile.getLostShare() < MinReportedLoss)
     return;
-  std::string Message = formatv("{0:P1} of the profile for '{1}' is lost, and those muxes get the default policy",
+  std::string Message = formatv("{0:P1} of the profile for '{1}' is lost, and "
+                                "those muxes get the default policy",
                                 Profile.getLostShare(), M.getSourceFileName());
   if (!Trained)
     Message += ": it has none of that file's functions";
   else if (*Trained != Flags)
-    Message += formatv(": it was trained with '{0}', and this is '{1}'", *Trained, Flags);
+    Message += formatv(": it was trained with '{0}', and this is '{1}'",
+                       *Trained, Flags);
   else
     Message += ": the code or its flags have changed since training";
-  M.getContext().diagnose(DiagnosticInfoPGOProfile(Opts.ProfilePath.c_str(), Message, DS_Warning));
+  M.getContext().diagnose(
+      DiagnosticInfoPGOProfile(Opts.ProfilePath.c_str(), Message, DS_Warning));
 }
 
-void muxopt::optimizeMuxes(Module &M, FunctionAnalysisManager &FAM, const Options &Opts) {
+void muxopt::optimizeMuxes(Module &M, FunctionAnalysisManager &FAM,
+                           const Options &Opts) {
   std::optional<Profile> Data;
   std::optional<Matcher> Sites;
   std::optional<Instrumenter> Output;
   if (Opts.Instrument && !Opts.ProfilePath.empty())
-    M.getContext().emitError("MuxOpt's profile-generate and profile-use cannot be combined");
+    M.getContext().emitError(
+        "MuxOpt's profile-generate and profile-use cannot be combined");
   else if (Opts.Instrument)
     Output.emplace(M, describeFlags(M, Opts));
-  else if (Error E = Opts.ProfilePath.empty() ? Error::success() : Profile::read(Opts.ProfilePath).moveInto(Data))
+  else if (Error E = Opts.ProfilePath.empty()
+                         ? Error::success()
+                         : Profile::read(Opts.ProfilePath).moveInto(Data))
     M.getContext().emitError(toString(std::move(E)));
   if (Data)
     Sites.emplace(*Data, M.getSourceFileName());
 
   for (Function &F : M)
-    process(F, FAM, Opts, Sites ? &*Sites : nullptr, Output ? &*Output : nullptr);
+    process(F, FAM, Opts, Sites ? &*Sites : nullptr,
+            Output ? &*Output : nullptr);
   eraseMarkerDeclaration(M);
   if (Output)
     Output->finish();

@@ -52,11 +52,13 @@ static Value *blendScalars(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
   return B.CreateExtractElement(B.CreateBitCast(Blend, Lanes), uint64_t(0));
 }
 
-static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
+static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X,
+                               Value *Y) {
   Type *Ty = X->getType();
   if (auto *VecTy = dyn_cast<VectorType>(Ty))
     return B.CreateSelect(
-        B.CreateVectorSplat(VecTy->getElementCount(), B.CreateFreeze(Cond)), X, Y);
+        B.CreateVectorSplat(VecTy->getElementCount(), B.CreateFreeze(Cond)), X,
+        Y);
   if (Ty->isFloatTy() || Ty->isDoubleTy())
     return blendScalars(B, Cond, X, Y);
   if (Ty->isFloatingPointTy()) {
@@ -70,7 +72,8 @@ static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X, Value *Y
     for (unsigned Field = 0; Field != Struct->getNumElements(); ++Field) {
       Value *FieldX = B.CreateExtractValue(X, Field);
       Value *FieldY = B.CreateExtractValue(Y, Field);
-      Result = B.CreateInsertValue(Result, createFlatSelect(B, Cond, FieldX, FieldY), Field);
+      Result = B.CreateInsertValue(
+          Result, createFlatSelect(B, Cond, FieldX, FieldY), Field);
     }
     return Result;
   }
@@ -85,8 +88,8 @@ void muxopt::pinSelects(Function &F) {
     // By now this hint would tell the back end the opposite of what it means.
     if (getHint(I) == Hint::Predictable)
       setHint(I, Hint::None);
-    if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) && !hasBranchWeightMD(I) &&
-        getHint(I) == Hint::None)
+    if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) &&
+        !hasBranchWeightMD(I) && getHint(I) == Hint::None)
       setHint(I, Hint::Unpredictable);
 
     auto *Select = dyn_cast<SelectInst>(&I);
@@ -98,8 +101,9 @@ void muxopt::pinSelects(Function &F) {
       continue;
     }
     IRBuilder<> B(Select);
-    Select->replaceAllUsesWith(createFlatSelect(
-        B, Select->getCondition(), Select->getTrueValue(), Select->getFalseValue()));
+    Select->replaceAllUsesWith(createFlatSelect(B, Select->getCondition(),
+                                                Select->getTrueValue(),
+                                                Select->getFalseValue()));
     Select->eraseFromParent();
   }
 }

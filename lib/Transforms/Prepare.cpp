@@ -38,7 +38,8 @@ static bool applyAnnotation(const Constant &Entry) {
 
 void muxopt::readPolicyAnnotations(Module &M) {
   GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
-  auto *Entries = List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
+  auto *Entries =
+      List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
   if (!Entries)
     return;
   SmallVector<Constant *> Others;
@@ -64,7 +65,8 @@ static void carryPolicy(Function &F, const Options &Opts) {
     return;
   }
   for (Instruction &I : instructions(F))
-    if ((isa<SelectInst>(I) || (isa<BranchInst, SwitchInst>(I) && I.getNumSuccessors() > 1)) &&
+    if ((isa<SelectInst>(I) ||
+         (isa<BranchInst, SwitchInst>(I) && I.getNumSuccessors() > 1)) &&
         getHint(I) == Hint::None)
       setHint(I, Hint::Unpredictable);
 }
@@ -86,9 +88,12 @@ static void recordReadableArguments(Function &F) {
         const auto *Arg = dyn_cast<Argument>(U.get());
         uint64_t Bytes = Call->getParamDereferenceableBytes(U.getOperandNo());
         if (Arg && Bytes > getReadableBytes(*Arg))
-          F.addParamAttr(Arg->getArgNo(), Attribute::get(F.getContext(), ReadableAttr, utostr(Bytes)));
+          F.addParamAttr(
+              Arg->getArgNo(),
+              Attribute::get(F.getContext(), ReadableAttr, utostr(Bytes)));
       }
-    if (mayFreeOrSynchronize(I) || !isGuaranteedToTransferExecutionToSuccessor(&I))
+    if (mayFreeOrSynchronize(I) ||
+        !isGuaranteedToTransferExecutionToSuccessor(&I))
       return;
   }
 }
@@ -97,7 +102,8 @@ static void recordReadableArguments(Function &F) {
 static bool isJoinedTest(const Value *Cond) {
   match(Cond, m_Not(m_Value(Cond)));
   const Value *Bit = nullptr;
-  return match(Cond, m_ICmp(m_c_BitwiseLogic(m_ZExt(m_Value(Bit)), m_Value()), m_Zero())) &&
+  return match(Cond, m_ICmp(m_c_BitwiseLogic(m_ZExt(m_Value(Bit)), m_Value()),
+                            m_Zero())) &&
          Bit->getType()->isIntegerTy(1);
 }
 
@@ -130,7 +136,8 @@ void muxopt::hideConditionalFaulting(Function &F, const Options &Opts,
   FAM.clear(F, F.getName());
 }
 
-void muxopt::showConditionalFaulting(Function &F, FunctionAnalysisManager &FAM) {
+void muxopt::showConditionalFaulting(Function &F,
+                                     FunctionAnalysisManager &FAM) {
   Attribute Hidden = F.getFnAttribute(HiddenFeaturesAttr);
   if (!Hidden.isValid())
     return;
@@ -140,9 +147,10 @@ void muxopt::showConditionalFaulting(Function &F, FunctionAnalysisManager &FAM) 
 }
 
 static bool usesReferences(const Function &F) {
-  return any_of(F.args(), [](const Argument &A) {
-           return A.getType()->isPointerTy() && getReadableBytes(A);
-         }) ||
+  return any_of(F.args(),
+                [](const Argument &A) {
+                  return A.getType()->isPointerTy() && getReadableBytes(A);
+                }) ||
          any_of(instructions(F), [](const Instruction &I) {
            if (const auto *Call = dyn_cast<CallBase>(&I))
              return Call->getRetDereferenceableBytes() > 0;

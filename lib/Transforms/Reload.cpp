@@ -25,7 +25,8 @@ static constexpr unsigned MaxIdle = 48;
 
 namespace {
 struct Copy {
-  /// An access to the value in memory, and the index up to which it stays there.
+  /// An access to the value in memory, and the index up to which it stays
+  /// there.
   Instruction *Access;
   unsigned ValidUntil;
   /// The latest load of the value, or the value itself, and its latest use.
@@ -50,8 +51,9 @@ void muxopt::reloadDistantValues(BasicBlock &BB, BatchAAResults &AA) {
       Copy &C = It->second;
       if (Index - C.LastUse > MaxIdle && Index <= C.ValidUntil) {
         IRBuilder<> B(I);
-        LoadInst *Load = B.CreateAlignedLoad(U->getType(), getLoadStorePointerOperand(C.Access),
-                                             getLoadStoreAlignment(C.Access));
+        LoadInst *Load = B.CreateAlignedLoad(
+            U->getType(), getLoadStorePointerOperand(C.Access),
+            getLoadStoreAlignment(C.Access));
         Load->setAAMetadata(C.Access->getAAMetadata());
         C.Current = Load;
       }
@@ -60,7 +62,8 @@ void muxopt::reloadDistantValues(BasicBlock &BB, BatchAAResults &AA) {
     }
     // An address that had to be computed would cost a register in its turn.
     if (Limits[Index] > Index && isSimpleAccess(*I) && isa<Instruction>(Held) &&
-        Held->getType()->isIntegerTy() && !isa<Instruction>(Address::of(*I).Base)) {
+        Held->getType()->isIntegerTy() &&
+        !isa<Instruction>(Address::of(*I).Base)) {
       Copy &C = Copies.try_emplace(Held, Copy{I, 0, Held, Index}).first->second;
       if (Limits[Index] > C.ValidUntil) {
         C.Access = I;

@@ -42,7 +42,8 @@ void Speculator::strip(Instruction &I) {
   if (I.isTerminator())
     return;
   if (isa<LoadInst, StoreInst, MemIntrinsic>(I) ||
-      (I.isIntDivRem() && !isSafeToSpeculativelyExecuteWithVariableReplaced(&I))) {
+      (I.isIntDivRem() &&
+       !isSafeToSpeculativelyExecuteWithVariableReplaced(&I))) {
     // A proof that lies in a flattened arm no longer surely happens.
     const BasicBlock *Proof = Readable.getProof(I);
     HazardOf[&I] = Hazards.size();
@@ -75,7 +76,8 @@ LoadInst *Speculator::findLoadToShare(const BranchMux::Arm &Shape) const {
       continue;
     Value *Ptr = Load->getPointerOperand();
     auto *GEP = dyn_cast<GetElementPtrInst>(Ptr);
-    bool Movable = IsOutside(Ptr) || (GEP && all_of(GEP->operand_values(), IsOutside));
+    bool Movable =
+        IsOutside(Ptr) || (GEP && all_of(GEP->operand_values(), IsOutside));
     return Movable && !Memory.hasConditionalForm(*Load) ? Load : nullptr;
   }
   return nullptr;
@@ -92,7 +94,8 @@ void Speculator::shareLoads(const BranchMux &Mux, Guard First,
         GEP && GEP->getParent() == Load->getParent())
       GEP->moveBefore(Term.getIterator());
   IRBuilder<> B(&Term);
-  X->setOperand(0, First.select(B, X->getPointerOperand(), Y->getPointerOperand()));
+  X->setOperand(
+      0, First.select(B, X->getPointerOperand(), Y->getPointerOperand()));
   X->setAlignment(std::min(X->getAlign(), Y->getAlign()));
   X->dropUnknownNonDebugMetadata();
   X->moveBefore(Term.getIterator());
@@ -154,9 +157,11 @@ void Speculator::guardLoad(LoadInst &Load, Guard G) {
   Instruction *Result = &Load;
   while (Result->hasOneUse() && keepsZero(*Result->user_back()))
     Result = Result->user_back();
-  auto *Select = Result->hasOneUse() ? dyn_cast<SelectInst>(Result->user_back()) : nullptr;
+  auto *Select =
+      Result->hasOneUse() ? dyn_cast<SelectInst>(Result->user_back()) : nullptr;
   const unsigned Taken = G.Negated ? 2 : 1;
-  if (!Select || Select->getCondition() != G.Cond || Select->getOperand(Taken) != Result) {
+  if (!Select || Select->getCondition() != G.Cond ||
+      Select->getOperand(Taken) != Result) {
     Memory.apply(Load, G);
     return;
   }
@@ -164,8 +169,9 @@ void Speculator::guardLoad(LoadInst &Load, Guard G) {
   Value *Else = Select->getOperand(3 - Taken);
   // The tree is from before the rewrite, but what dominated then still does.
   const auto *Def = dyn_cast<Instruction>(Else);
-  bool IsReady = !Def || (DT.getNode(Def->getParent()) && DT.getNode(Load.getParent()) &&
-                          DT.properlyDominates(Def->getParent(), Load.getParent()));
+  bool IsReady =
+      !Def || (DT.getNode(Def->getParent()) && DT.getNode(Load.getParent()) &&
+               DT.properlyDominates(Def->getParent(), Load.getParent()));
   bool Merges = Result == &Load && IsReady && Memory.hasConditionalForm(Load);
   bool IsZero = isa<Constant>(Else) && cast<Constant>(Else)->isNullValue();
   Memory.apply(Load, G, Merges ? Else : nullptr);
@@ -195,7 +201,8 @@ void Speculator::guard() {
     if (Load) {
       guardLoad(*Load, G);
     } else if (I->isIntDivRem()) {
-      I->setOperand(1, G.select(B, I->getOperand(1), ConstantInt::get(I->getType(), 1)));
+      I->setOperand(
+          1, G.select(B, I->getOperand(1), ConstantInt::get(I->getType(), 1)));
     } else if (H.Proved) {
       Value *Old = B.CreateAlignedLoad(getLoadStoreType(I), I->getOperand(1),
                                        getLoadStoreAlignment(I));

@@ -68,7 +68,9 @@ private:
 
   Demand findForUse(Use &U, unsigned Depth) {
     auto *User = cast<Instruction>(U.getUser());
-    Demand Result = Depth < MaxDepth && isSpeculatable(*User) ? find(*User, Depth + 1) : always();
+    Demand Result = Depth < MaxDepth && isSpeculatable(*User)
+                        ? find(*User, Depth + 1)
+                        : always();
     auto Require = [&](Guard G) {
       for (Conditions &Case : Result)
         add(Case, G);
@@ -115,9 +117,11 @@ static bool isAvailable(const Value *V, const Instruction &Load,
   if (!I || DT.dominates(I, &Load))
     return true;
   return Depth < MaxCloneDepth && isSpeculatable(*I) && !isa<FreezeInst>(I) &&
-         all_of(I->operand_values(), [&](const Value *Operand) {
-           return isAvailable(Operand, Load, DT, Depth + 1);
-         });
+         all_of(
+             I->operand_values(),
+             [&](const Value *Operand) {
+               return isAvailable(Operand, Load, DT, Depth + 1);
+             });
 }
 
 /// Lists the instructions behind \p V that come after \p Load, operands first.

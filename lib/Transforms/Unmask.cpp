@@ -17,33 +17,34 @@
 using namespace llvm;
 using namespace muxopt;
 
-/// A guard this steady may share a test with others.
-static const double SteadyProb = tune("STEADY", 0.999);
 /// One unusual guard sends all of its test's work down the slow path, and
 /// another workload than the training run's will have some.
-static const unsigned MaxGuards = tune("GUARDS", 32);
+static constexpr unsigned MaxGuards = 32;
 /// How far folds are followed. Values have to wait in registers for the branch.
-static const unsigned MaxSpan = tune("SPAN", 400);
+static constexpr unsigned MaxSpan = 400;
 
 class muxopt::BlockUnmasker {
 public:
   BlockUnmasker(Unmasker &Owner, BasicBlock &BB)
-      : Owner(Owner), Folds(BB, Owner.J.getTTI()), Insts(Folds.insts()), Setting(Owner.J.getSetting(BB)) {}
+      : Owner(Owner), Folds(BB, Owner.J.getTTI()), Insts(Folds.insts()),
+        Setting(Owner.J.getSetting(BB)) {}
 
   /// Cuts the block into stretches, and tests each one's steady loads at once.
   void unmaskStretches(BatchAAResults &AA) {
-    // How far a load can move up is how far it can move down the reversed block.
+    // How far a load can move up is how far it can move down the reversed
+    // block.
     const unsigned Last = Insts.size() - 1;
-    std::vector<unsigned> Limits = findSinkLimits(to_vector(reverse(Insts)), AA);
+    std::vector<unsigned> Limits =
+        findSinkLimits(to_vector(reverse(Insts)), AA);
     SmallVector<Assumption> Guards;
     unsigned Start = 0;
     for (auto [Index, I] : enumerate(Insts)) {
-      std::optional<UsualValue> Usual = Owner.Measured.getUsualValue(*I);
-      if (Usual && Usual->Test.Prob >= SteadyProb && canTestEarly(*I)) {
+      if (Constant *Steady = Owner.Measured.getSteadyValue(*I);
+          Steady && canTestEarly(*I)) {
         if (Guards.empty())
           Start = Index;
         if (Last - Limits[Last - Index] <= Start)
-          Guards.emplace_back(I, ConstantInt::get(I->getType(), Usual->Constant));
+          Guards.emplace_back(I, Steady);
       }
       bool IsBarrier = Index && Limits[Last - Index] == Last - Index;
       bool IsFull = Guards.size() >= MaxGuards || Index - Start >= MaxSpan;
@@ -58,28 +59,26 @@ public:
     for (auto [Index, I] : enumerate(Insts))
       if (std::optional<UsualValue> Usual = Owner.Measured.getUsualValue(*I);
           Usual && !Folds.isClaimed(I) && mayPreferBranch(Usual->Test))
-        unmask(Assumption(I, ConstantInt::get(I->getType(), Usual->Constant)), Index + MaxSpan, nullptr);
+        unmask(Assumption(I, ConstantInt::get(I->getType(), Usual->Constant)),
+               Index + MaxSpan, nullptr);
   }
 
 private:
   /// Without a place for the test, the one guard is tested where it is.
-  void unmask(ArrayRef<Assumption> Guards, unsigned End, Instruction *TestBefore) {
+  void unmask(ArrayRef<Assumption> Guards, unsigned End,
+              Instruction *TestBefore) {
     MaskMux Mux = Folds.fold(Guards, End);
     if (Mux.Guards.empty())
       return;
-    Evidence Test{1, 0, Evidence::Profile, "is that masks have their usual values"};
-    for (const Assumption &Guard : Mux.Guards) {
-      Evidence E = Owner.Measured.getUsualValue(*Guard.first)->Test;
-      Test.Prob *= E.Prob;
-      Test.Miss += E.Miss;
-    }
+    const Evidence Test = Owner.Measured.getEvidence(Mux.Guards);
     MuxCosts Costs = Setting;
     // The test is one more operation that only the branch needs.
-    Costs.FalseWork = static_cast<float>(Mux.Saved - tune("MARGIN", 1));
+    Costs.FalseWork = static_cast<float>(Mux.Saved - 1);
     if (Owner.J.decide(Costs, Test, Form::Flat).Choice == Form::Flat)
       return;
 
-    Value *Cond = TestBefore ? createEarlyTest(Mux.Guards, *TestBefore) : createTest(Mux.Guards.front());
+    Value *Cond = TestBefore ? createEarlyTest(Mux.Guards, {}, *TestBefore)
+                             : createTest(Mux.Guards.front());
     Folds.claim(Mux);
     for (auto [I, To] : Mux.Folds)
       wrap(*I, To, Cond, Mux, Test);
@@ -87,9 +86,11 @@ private:
 
   /// Gives unfolded users of \p I a select in its place. Each store gets its
   /// own, so that it can move into the branch's arms.
-  void wrap(Instruction &I, Value *To, Value *Cond, const MaskMux &Mux, const Evidence &Test) {
+  void wrap(Instruction &I, Value *To, Value *Cond, const MaskMux &Mux,
+            const Evidence &Test) {
     auto Create = [&](Instruction *Before) {
-      auto *Select = SelectInst::Create(Cond, To, &I, "", Before->getIterator());
+      auto *Select =
+          SelectInst::Create(Cond, To, &I, "", Before->getIterator());
       Select->setDebugLoc(I.getDebugLoc());
       Owner.Measured.setEvidence(*Select, Test);
       Owner.Selects.emplace_back(Select);
@@ -114,7 +115,9 @@ private:
 };
 
 void Unmasker::run(BasicBlock &BB, BatchAAResults &AA) {
-  if (none_of(BB, [&](const Instruction &I) { return Measured.getUsualValue(I).has_value(); }))
+  if (none_of(BB, [&](const Instruction &I) {
+        return Measured.getUsualValue(I).has_value();
+      }))
     return;
   BlockUnmasker Block(*this, BB);
   Block.unmaskStretches(AA);

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// With APX's `cf`, LLVM 22 selects `*p = c ? x : *p` as a conditional store. It
-/// overlooks that the load may extend a narrower value, so
+/// With APX's `cf`, LLVM 22 selects `*p = c ? x : *p` as a conditional store.
+/// It overlooks that the load may extend a narrower value, so
 ///
 ///     *p = c ? x : *p & 0xff;
 ///
@@ -40,9 +40,11 @@ void muxopt::protectWriteBacks(Function &F, const MemoryGuard &Memory) {
   for (Instruction &I : instructions(F))
     if (auto *Store = dyn_cast<StoreInst>(&I);
         Store && Store->isSimple() && Memory.hasConditionalForm(I) &&
-        dependsOn(Store->getValueOperand(), [](const Value *V) {
-          return isa<SelectInst, CallBase, CmpInst>(V) || V->getType()->isIntegerTy(1);
-        }) &&
+        dependsOn(Store->getValueOperand(),
+                  [](const Value *V) {
+                    return isa<SelectInst, CallBase, CmpInst>(V) ||
+                           V->getType()->isIntegerTy(1);
+                  }) &&
         dependsOn(Store->getValueOperand(),
                   [&](const Value *V) { return mayNarrowReload(V, *Store); }))
       Store->setVolatile(true);

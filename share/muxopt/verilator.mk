@@ -20,6 +20,7 @@ endif
 # Verilator fixes these when it is built, usually for GCC.
 CXX = $(MUXOPT_HOME)/bin/muxopt-c++
 LINK = $(CXX)
+AR = ar
 CFG_CXXFLAGS_COROUTINES = -std=gnu++20
 CFG_CXXFLAGS_PCH_I = -include
 CFG_GCH_IF_CLANG =

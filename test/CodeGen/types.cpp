@@ -12,7 +12,9 @@ struct Pair {
 };
 
 template <typename T> struct Choices {
-  static void ofValues(int C, T X, T Y, T *Out) { *Out = MUX_UNPREDICTABLE(C) ? X : Y; }
+  static void ofValues(int C, T X, T Y, T *Out) {
+    *Out = MUX_UNPREDICTABLE(C) ? X : Y;
+  }
   static void ofLoad(float A, float B, const T *P, T *Out) {
     if (MUX_UNPREDICTABLE(A != B))
       *Out = *P;

@@ -39,10 +39,14 @@ SUBJECT void shortCircuit(const int *Q, int *P) {
 }
 
 // JUMPS predictable >= 1
-SUBJECT int predictable(int X, int Y) { return MUX_PREDICTABLE(X > 3) ? X + 1 : Y; }
+SUBJECT int predictable(int X, int Y) {
+  return MUX_PREDICTABLE(X > 3) ? X + 1 : Y;
+}
 
 // JUMPS branchlessPolicy <= 0
-SUBJECT MUX_POLICY(branchless) void branchlessPolicy(int X, int *P) { storeIf(X > 3, P); }
+SUBJECT MUX_POLICY(branchless) void branchlessPolicy(int X, int *P) {
+  storeIf(X > 3, P);
+}
 
 MUX_POLICY(branchless) static void inlinedHelper(int X, int *P) {
   if (X > 3)
@@ -52,7 +56,8 @@ MUX_POLICY(branchless) static void inlinedHelper(int X, int *P) {
 SUBJECT void inlinedPolicy(int X, int *P) { inlinedHelper(X + 1, P); }
 
 // JUMPS offPolicy >= 1
-SUBJECT MUX_POLICY(off) int offPolicy(int X, const int *P) { return X ? *P : 0; }
+SUBJECT MUX_POLICY(off)
+int offPolicy(int X, const int *P) { return X ? *P : 0; }
 
 SUBJECT int sumLarge(const int *P, int Count) {
   int Sum = 0;

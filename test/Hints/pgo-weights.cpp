@@ -6,8 +6,12 @@
 
 #include "Check.h"
 
-static uint32_t first(uint32_t X, const uint32_t &Y) { return X > 997 ? Y : X + 1; }
-static uint32_t second(uint32_t X, const uint32_t &Y) { return X > 500 ? Y : X + 1; }
+static uint32_t first(uint32_t X, const uint32_t &Y) {
+  return X > 997 ? Y : X + 1;
+}
+static uint32_t second(uint32_t X, const uint32_t &Y) {
+  return X > 500 ? Y : X + 1;
+}
 
 // JUMPS biased >= 1
 SUBJECT uint32_t biased(uint32_t X, const uint32_t &Y) { return first(X, Y); }

@@ -1,7 +1,7 @@
 """Counts the conditional jumps of functions, in assembly or a disassembly.
 
-    jumps.py SOURCE < ASSEMBLY    checks each `JUMPS name <= N` or `>= N` in SOURCE
-    jumps.py < ASSEMBLY           prints `name: jumps` or `name: flat` for each
+jumps.py SOURCE < ASSEMBLY    checks each `JUMPS name <= N` or `>= N` in SOURCE
+jumps.py < ASSEMBLY           prints `name: jumps` or `name: flat` for each
 """
 
 import re
@@ -10,7 +10,9 @@ from pathlib import Path
 
 parts = re.split(r"^(?:[0-9a-f]+ <)?([A-Za-z_][\w.]*)>?:.*$", sys.stdin.read(), flags=re.MULTILINE)
 JUMP = r"\t(?:j(?!mp)[a-z]+\t|jmpq?\t\*)"
-counts = {name: len(re.findall(JUMP, body)) for name, body in zip(parts[1::2], parts[2::2], strict=True)}
+counts = {
+    name: len(re.findall(JUMP, body)) for name, body in zip(parts[1::2], parts[2::2], strict=True)
+}
 
 if len(sys.argv) == 1:
     for name, count in counts.items():

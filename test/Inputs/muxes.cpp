@@ -8,7 +8,9 @@ __attribute__((noinline)) void hinted(int X, int *P) {
     *P = X;
 }
 
-__attribute__((noinline)) int small(int X, const int *P) { return X ? *P + 1 : 0; }
+__attribute__((noinline)) int small(int X, const int *P) {
+  return X ? *P + 1 : 0;
+}
 
 __attribute__((noinline)) void store(int X, int *P) {
   if (X > 3)

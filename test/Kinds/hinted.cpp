@@ -15,7 +15,8 @@ SUBJECT void orderPair(uint32_t *Pair) {
 }
 
 // JUMPS keepSmall <= 1
-SUBJECT uint8_t *keepSmall(const uint32_t *In, const uint32_t *End, uint8_t *Out) {
+SUBJECT uint8_t *keepSmall(const uint32_t *In, const uint32_t *End,
+                           uint8_t *Out) {
   do
     if (COIN(*In < 4))
       *Out++ = *In;
@@ -35,7 +36,8 @@ SUBJECT void ownScratch(uint32_t *P, bool Wanted) {
 }
 
 // The tests become a switch. JUMPS dispatch <= 1
-SUBJECT void dispatch(const uint32_t *Op, const uint32_t *End, uint32_t *State) {
+SUBJECT void dispatch(const uint32_t *Op, const uint32_t *End,
+                      uint32_t *State) {
   do {
     if (COIN(*Op == 1))
       State[0] += 3;
@@ -58,7 +60,9 @@ SUBJECT long evenOdds(const long *P, long X) {
 }
 
 // JUMPS mean <= 0
-SUBJECT uint32_t mean(uint32_t Sum, uint32_t Count) { return COIN(Count) ? Sum / Count : 0; }
+SUBJECT uint32_t mean(uint32_t Sum, uint32_t Count) {
+  return COIN(Count) ? Sum / Count : 0;
+}
 
 // JUMPS rarelyWraps >= 1
 SUBJECT uint32_t rarelyWraps(uint32_t X, uint32_t Modulus) {

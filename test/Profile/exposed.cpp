@@ -20,7 +20,9 @@ static void merge(const int *A, const int *B, int *Out) {
 // JUMPS regular >= 2, JUMPS regular <= 3
 SUBJECT void regular(const int *A, const int *B, int *Out) { merge(A, B, Out); }
 // JUMPS irregular <= 1
-SUBJECT void irregular(const int *A, const int *B, int *Out) { merge(B, A, Out); }
+SUBJECT void irregular(const int *A, const int *B, int *Out) {
+  merge(B, A, Out);
+}
 
 int main() {
   static int A[Size], B[Size], Out[Size];

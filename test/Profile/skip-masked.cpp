@@ -16,16 +16,22 @@ struct Model {
   uint32_t Select, In[4], Out[4];
 };
 
-static uint32_t dear(uint32_t X, uint32_t Y) { return ((X * Y) + (X >> 3) - (Y << 5)) ^ (X * 77); }
+static uint32_t dear(uint32_t X, uint32_t Y) {
+  return ((X * Y) + (X >> 3) - (Y << 5)) ^ (X * 77);
+}
 
 // CHECK-LABEL: @andMask(
 // CHECK-NOT: mul
 // CHECK: br i1 {{.*}} !prof
 // JUMPS andMask >= 1
-SUBJECT void andMask(Model *M) { M->Out[0] = dear(M->In[0], M->In[1]) & -uint32_t(M->Idle[0]); }
+SUBJECT void andMask(Model *M) {
+  M->Out[0] = dear(M->In[0], M->In[1]) & -uint32_t(M->Idle[0]);
+}
 
 // JUMPS saturatedOr >= 1
-SUBJECT void saturatedOr(Model *M) { M->Out[1] = M->Ready | (dear(M->In[2], M->In[1]) > 99); }
+SUBJECT void saturatedOr(Model *M) {
+  M->Out[1] = M->Ready | (dear(M->In[2], M->In[1]) > 99);
+}
 
 // The whole select word is zero. JUMPS andOrTree >= 1, JUMPS andOrTree <= 1
 SUBJECT void andOrTree(Model *M) {
@@ -59,7 +65,9 @@ SUBJECT void overwritten(Model *M, uint8_t *P) {
 
 // CHECK-LABEL: @unpredictable(
 // JUMPS unpredictable <= 0
-SUBJECT void unpredictable(Model *M) { M->Out[3] += dear(M->In[0], M->In[1]) & -uint32_t(M->Noisy); }
+SUBJECT void unpredictable(Model *M) {
+  M->Out[3] += dear(M->In[0], M->In[1]) & -uint32_t(M->Noisy);
+}
 
 int main(int Argc, char **) {
   Model M{};
@@ -73,7 +81,8 @@ int main(int Argc, char **) {
       M.Ready = roll(2);
       M.Select = roll(2) ? 0 : roll(16);
     }
-    for (auto *Step : {andMask, saturatedOr, andOrTree, idleUnit, unpredictable}) {
+    for (auto *Step :
+         {andMask, saturatedOr, andOrTree, idleUnit, unpredictable}) {
       Step(&M);
       show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
     }

@@ -71,7 +71,9 @@ SUBJECT bool raisesFlag(bool Divide, double Divisor) {
 // NOLINTBEGIN(readability-identifier-naming)
 struct Task {
   struct promise_type {
-    Task get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    Task get_return_object() {
+      return {std::coroutine_handle<promise_type>::from_promise(*this)};
+    }
     static std::suspend_always initial_suspend() { return {}; }
     static std::suspend_always final_suspend() noexcept { return {}; }
     static void unhandled_exception() {}

@@ -21,7 +21,9 @@ SUBJECT uint32_t byBits(uint32_t Secret, const uint32_t *Weights) {
 }
 
 static uint32_t maskOf(uint32_t Bit) { return 0 - Bit; }
-static uint32_t choose(uint32_t Mask, uint32_t A, uint32_t B) { return (A & Mask) | (B & ~Mask); }
+static uint32_t choose(uint32_t Mask, uint32_t A, uint32_t B) {
+  return (A & Mask) | (B & ~Mask);
+}
 
 // The mask is made and used in helpers. JUMPS lookUp <= 1
 SUBJECT uint32_t lookUp(uint32_t Secret, const uint32_t *Table) {
@@ -42,5 +44,6 @@ SUBJECT uint32_t addCarrying(const uint32_t *Limbs) {
 int main() {
   auto *Table = mapPage<uint32_t>();
   for (int I = 0; I != 1000; ++I)
-    Table[40] += byBits(Table[0], Table) + lookUp(Table[0] + 99, Table) + addCarrying(Table);
+    Table[40] += byBits(Table[0], Table) + lookUp(Table[0] + 99, Table) +
+                 addCarrying(Table);
 }

@@ -10,8 +10,12 @@
 #include <muxopt/hints.h>
 #include <pthread.h>
 
-OPAQUE int readIf(bool C, const int *P) { return MUX_UNPREDICTABLE(C) ? *P : 0; }
-OPAQUE int shiftIf(bool C, int Count) { return MUX_UNPREDICTABLE(C) ? 1 << Count : 0; }
+OPAQUE int readIf(bool C, const int *P) {
+  return MUX_UNPREDICTABLE(C) ? *P : 0;
+}
+OPAQUE int shiftIf(bool C, int Count) {
+  return MUX_UNPREDICTABLE(C) ? 1 << Count : 0;
+}
 OPAQUE void *allocate() { return malloc(sizeof(int)); }
 OPAQUE void storeIf(int C, int *P) {
   if (MUX_UNPREDICTABLE(C))

@@ -27,7 +27,8 @@ class Page {
 public:
   Page()
       : Start(static_cast<char *>(mmap(nullptr, 3 * PageSize, PROT_NONE,
-                                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) + PageSize) {}
+                                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) +
+              PageSize) {}
   void protect(int Wanted) {
     if (Wanted != Mode && mprotect(Start, PageSize, Wanted) != 0)
       abort();
@@ -81,7 +82,8 @@ static U64 edgy() {
 
 static double edgyReal() {
   using Limits = std::numeric_limits<double>;
-  constexpr double Edges[] = {0.0, -0.0, 1, -2.5, Limits::infinity(), Limits::quiet_NaN()};
+  constexpr double Edges[] = {
+      0.0, -0.0, 1, -2.5, Limits::infinity(), Limits::quiet_NaN()};
   return Edges[Random() % 6];
 }
 
@@ -110,12 +112,15 @@ static World makeWorld(U32 Valid) {
   W.Bytes = Arena.tail<U8>(4 + (Random() % 16));
   W.S = Arena.tail<Record>(2 + (Random() % 2));
   W.T = Arena.tail<Record>(2 + (Random() % 2));
-  W.Guarded = Pick(0, Constants.tail<U64>(1), Random() % 2 ? Arena.tail<U64>(0) : nullptr);
+  W.Guarded = Pick(0, Constants.tail<U64>(1),
+                   Random() % 2 ? Arena.tail<U64>(0) : nullptr);
   W.Chain = Pick(1, &Link, Random() % 2 ? &Link : nullptr);
   W.Locked = Pick(2, Arena.tail<U32>(2), Constants.tail<U32>(1));
-  W.Vector = Pick(3, Constants.tail<Quad>(1), reinterpret_cast<Quad *>(Constants.tail<U32>(5)));
+  W.Vector = Pick(3, Constants.tail<Quad>(1),
+                  reinterpret_cast<Quad *>(Constants.tail<U32>(5)));
   U64 *Word = Pick(4, Constants.tail<U64>(2), Constants.tail<U64>(0));
-  W.Segment = reinterpret_cast<SegmentWord *>(reinterpret_cast<U64>(Word) - getThreadBase());
+  W.Segment = reinterpret_cast<SegmentWord *>(reinterpret_cast<U64>(Word) -
+                                              getThreadBase());
   W.Device = Device.tail<U32>(1);
   W.Sealable = Sealable.tail<U32>(1);
   return W;
@@ -128,7 +133,20 @@ static void runOnce(Program &Run) {
   }
   Device.protect(PROT_NONE);
   const U32 Valid = Random();
-  note(Run(makeWorld(Valid), Valid, *Freeable.tail<Record>(1)));
+  World W = makeWorld(Valid);
+  static Netlist Net;
+  const U64 Calm = 2 << (Random() % 6);
+  for (U8 &Bit : Net.Bits)
+    Bit = Random() % Calm == 0;
+  for (U32 &Word : Net.Words)
+    Word = Random() % Calm == 0 ? edgy() : 0;
+  if (Random() % 4 == 0)
+    W.Bytes = Net.Bits;
+  note(Run(W, Valid, *Freeable.tail<Record>(1), Net));
+  for (U8 Bit : Net.Bits)
+    note(Bit);
+  for (U32 Word : Net.Words)
+    note(Word);
   note(Device.getMode());
   for (Page *P : {&Arena, &Freeable, &Sealable}) {
     P->open();

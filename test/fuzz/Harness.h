@@ -37,18 +37,24 @@ struct World {
   U32 *P, *Q;
   U8 *Bytes;
   Record *S, *T;
-  const U64 *Guarded;           // 0
-  const U32 *const *Chain;      // 1
-  U32 *Locked;                  // 2, for writing. It can always be read.
-  const Quad *Vector;           // 3. Else it may be readable but misaligned.
-  SegmentWord *Segment;         // 4
+  const U64 *Guarded;      // 0
+  const U32 *const *Chain; // 1
+  U32 *Locked;             // 2, for writing. It can always be read.
+  const Quad *Vector;      // 3. Else it may be readable but misaligned.
+  SegmentWord *Segment;    // 4
   /// Reading this is an effect that the harness sees.
   const volatile U32 *Device;
   /// Writable until seal() returns false.
   U32 *Sealable;
 };
 
-using Program = U64(const World &W, U32 Valid, Record &Ref);
+/// A hardware model's signals. Most are 0 or 1 most of the time.
+struct Netlist {
+  U8 Bits[12];
+  U32 Words[5];
+};
+
+using Program = U64(const World &W, U32 Valid, Record &Ref, Netlist &Net);
 
 /// Ends with null.
 extern Program *const Programs[];

@@ -21,14 +21,19 @@ static bool isOurs(StringRef Arg) {
 }
 
 static Error takeOption(StringRef Arg, Arguments &Args) {
-  StringRef Option = Arg == BranchlessAlias ? "policy=branchless" : Arg.drop_front(Prefix.size());
+  StringRef Option = Arg == BranchlessAlias ? "policy=branchless"
+                                            : Arg.drop_front(Prefix.size());
   auto [Name, Value] = Option.split('=');
-  if (!is_contained({"policy", "profile-generate", "profile-use", "skip-masked", "stress", "seed"}, Name))
-    return createStringError("unknown option '" + Arg +
-                             "'; valid ones are -fmux-policy=NAME, -fmux-profile-generate, "
-                             "-fmux-profile-use=FILE, -fmux-skip-masked");
+  if (!is_contained({"policy", "profile-generate", "profile-use", "skip-masked",
+                     "stress", "seed"},
+                    Name))
+    return createStringError(
+        "unknown option '" + Arg +
+        "'; valid ones are -fmux-policy=NAME, -fmux-profile-generate, "
+        "-fmux-profile-use=FILE, -fmux-skip-masked");
   if (Name == "profile-use" && Value.empty())
-    return createStringError("'" + Arg + "' needs a file: -fmux-profile-use=FILE");
+    return createStringError("'" + Arg +
+                             "' needs a file: -fmux-profile-use=FILE");
   if (Name == "profile-use")
     Args.Profile = Value;
   Args.Instruments |= Option == "profile-generate";
@@ -37,9 +42,30 @@ static Error takeOption(StringRef Arg, Arguments &Args) {
 }
 
 static bool takesSeparateValue(StringRef Arg) {
-  return is_contained({"-o", "-x", "-D", "-U", "-I", "-L", "-MF", "-MT", "-MQ", "-B",
-                       "-include", "-include-pch", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot",
-                       "-target", "-mllvm", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"}, Arg);
+  return is_contained({"-o",
+                       "-x",
+                       "-D",
+                       "-U",
+                       "-I",
+                       "-L",
+                       "-MF",
+                       "-MT",
+                       "-MQ",
+                       "-B",
+                       "-include",
+                       "-include-pch",
+                       "-imacros",
+                       "-isystem",
+                       "-iquote",
+                       "-idirafter",
+                       "-isysroot",
+                       "-target",
+                       "-mllvm",
+                       "-Xclang",
+                       "-Xlinker",
+                       "-Xassembler",
+                       "-Xpreprocessor"},
+                      Arg);
 }
 
 /// Works out what clang will do with \p Words.
@@ -48,24 +74,30 @@ static void classify(ArrayRef<StringRef> Words, Arguments &Args) {
   StringRef Language = "none";
   for (size_t I = 0; I < Words.size(); ++I) {
     StringRef Arg = Words[I];
-    StringRef Value = takesSeparateValue(Arg) && I + 1 < Words.size() ? Words[++I] : "";
+    StringRef Value =
+        takesSeparateValue(Arg) && I + 1 < Words.size() ? Words[++I] : "";
     if (Arg == "-o") {
       Args.Output = Value;
     } else if (Arg.consume_front("-x")) {
       Language = Arg.empty() ? Value : Arg;
-    } else if (Arg.consume_front("-fuse-ld=") || Arg.consume_front("--ld-path=")) {
+    } else if (Arg.consume_front("-fuse-ld=") ||
+               Arg.consume_front("--ld-path=")) {
       Args.Linker = Arg;
-    } else if (Arg == "-flto" || Arg.starts_with("-flto=") || Arg == "-fno-lto") {
+    } else if (Arg == "-flto" || Arg.starts_with("-flto=") ||
+               Arg == "-fno-lto") {
       Args.UsesLTO = Arg != "-fno-lto";
     } else if (is_contained({"-g", "-g0", "-g1", "-g2", "-g3"}, Arg) ||
                Arg.starts_with("-ggdb") || Arg.starts_with("-gdwarf")) {
       Args.HasDebugInfo = Arg != "-g0";
-    } else if (is_contained({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--precompile"}, Arg)) {
+    } else if (is_contained({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only",
+                             "--precompile"},
+                            Arg)) {
       StopsEarly = true;
       Args.Preprocesses |= Arg == "-E";
     } else if (Arg == "-" || !Arg.starts_with("-")) {
       HasLinkerInput |= Language == "none"
-                            ? !is_contained({".h", ".hh", ".hpp", ".hxx", ".H"}, sys::path::extension(Arg))
+                            ? !is_contained({".h", ".hh", ".hpp", ".hxx", ".H"},
+                                            sys::path::extension(Arg))
                             : !Language.ends_with("-header");
     }
   }

@@ -12,13 +12,16 @@
 
 using namespace llvm;
 
-bool muxopt::isRunByCache() { return sys::Process::GetEnv("CCACHE_DISABLE").has_value(); }
+bool muxopt::isRunByCache() {
+  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
+}
 
 uint64_t muxopt::getDigest(ArrayRef<std::string> Files) {
   uint64_t Digest = 0;
   // The compiler reports a file that cannot be read.
   for (const std::string &File : Files)
-    if (auto Buffer = MemoryBuffer::getFile(File, /*IsText=*/false, /*RequiresNullTerminator=*/false))
+    if (auto Buffer = MemoryBuffer::getFile(File, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false))
       Digest = rotl(Digest, 1) ^ xxh3_64bits((*Buffer)->getBuffer());
   return Digest;
 }

@@ -27,7 +27,8 @@ bool isRunByCache();
 uint64_t getDigest(llvm::ArrayRef<std::string> Files);
 
 /// Appends markers for \p Files to \p Output, or to standard output.
-llvm::Error appendMarkers(llvm::ArrayRef<std::string> Files, llvm::StringRef Output);
+llvm::Error appendMarkers(llvm::ArrayRef<std::string> Files,
+                          llvm::StringRef Output);
 
 } // namespace muxopt
 

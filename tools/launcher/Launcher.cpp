@@ -34,7 +34,8 @@ MUXOPT OPTIONS:
 )";
 
 /// The files besides its sources that an object depends on.
-static Command getHiddenInputs(const Arguments &Args, const Installation &Home) {
+static Command getHiddenInputs(const Arguments &Args,
+                               const Installation &Home) {
   Command Files{Home.getPlugin()};
   if (!Args.Profile.empty())
     Files.push_back(Args.Profile);
@@ -72,11 +73,13 @@ static void addLinkFlags(Command &Cmd, const Arguments &Args,
     return;
   }
   // lld parses options before it loads pass plugins, so it is loaded twice.
-  Command Flags{"--load-pass-plugin=" + Home.getPlugin(), "-mllvm=-load=" + Home.getPlugin()};
+  Command Flags{"--load-pass-plugin=" + Home.getPlugin(),
+                "-mllvm=-load=" + Home.getPlugin()};
   for (const std::string &Option : Args.ForPlugin)
     Flags.push_back("-mllvm=" + Option);
   // ThinLTO has a cache of its own.
-  Flags.push_back("-mllvm=-muxopt-cache-key=" + std::to_string(getDigest(getHiddenInputs(Args, Home))));
+  Flags.push_back("-mllvm=-muxopt-cache-key=" +
+                  std::to_string(getDigest(getHiddenInputs(Args, Home))));
   for (const std::string &Flag : Flags)
     append_values(Cmd, "-Xlinker", Flag);
 }
@@ -87,7 +90,8 @@ static int fail(const Twine &Message) {
 }
 
 int main(int Argc, const char **Argv) {
-  Expected<Arguments> Args = Arguments::parse(ArrayRef(Argv, Argc).drop_front());
+  Expected<Arguments> Args =
+      Arguments::parse(ArrayRef(Argv, Argc).drop_front());
   if (!Args)
     return fail(toString(Args.takeError()));
   // Build systems identify the compiler from this output, so clang's follows.
@@ -98,7 +102,8 @@ int main(int Argc, const char **Argv) {
   outs().flush();
 
   Installation Home(Argv[0]);
-  Command Cmd{Installation::getLLVMTool(MUXOPT_CLANG), "--start-no-unused-arguments"};
+  Command Cmd{Installation::getLLVMTool(MUXOPT_CLANG),
+              "--start-no-unused-arguments"};
   addCompileFlags(Cmd, *Args, Home);
   Cmd.emplace_back("--end-no-unused-arguments");
   append_range(Cmd, Args->ForClang);
@@ -106,7 +111,8 @@ int main(int Argc, const char **Argv) {
     addLinkFlags(Cmd, *Args, Home);
 
   if (Args->Preprocesses && isRunByCache()) {
-    if (int Status = sys::ExecuteAndWait(Cmd.front(), to_vector_of<StringRef>(Cmd)))
+    if (int Status =
+            sys::ExecuteAndWait(Cmd.front(), to_vector_of<StringRef>(Cmd)))
       return Status;
     Error E = appendMarkers(getHiddenInputs(*Args, Home), Args->Output);
     return E ? fail(toString(std::move(E))) : 0;

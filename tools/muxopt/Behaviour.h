@@ -17,7 +17,8 @@ class Behaviour {
 public:
   /// Runs \p Jobs in their folder, and watches it. Lines that match one of
   /// \p Ignored are left out of outputs and of written files.
-  static llvm::Expected<Behaviour> observe(llvm::ArrayRef<Job> Jobs, llvm::ArrayRef<llvm::Regex> Ignored);
+  static llvm::Expected<Behaviour> observe(llvm::ArrayRef<Job> Jobs,
+                                           llvm::ArrayRef<llvm::Regex> Ignored);
 
   /// The first way in which the two differ, or an empty string.
   std::string findDifference(const Behaviour &Other) const;

@@ -19,13 +19,14 @@ class Installation;
 /// Keeps LLVM's own options out of --help.
 llvm::cl::OptionCategory &getCategory();
 
-extern llvm::cl::SubCommand ReportCommand, MergeCommand, TraceCommand, TuneCommand;
+extern llvm::cl::SubCommand ReportCommand, MergeCommand, TraceCommand,
+    TuneCommand;
 
 llvm::Error report();
 llvm::Error merge();
 /// \p Rest holds the arguments after `--`.
 llvm::Error trace(const Installation &Home, llvm::ArrayRef<std::string> Rest);
-llvm::Error tuneProgram(const Installation &Home, llvm::ArrayRef<std::string> Rest);
+llvm::Error tune(const Installation &Home, llvm::ArrayRef<std::string> Rest);
 
 } // namespace muxopt
 

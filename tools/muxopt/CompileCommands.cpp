@@ -16,7 +16,9 @@ using namespace muxopt;
 
 static constexpr const char *FileName = "compile_commands.json";
 
-static bool isSameFile(const Path &A, const Path &B) { return sys::fs::equivalent(A.c_str(), B.c_str()); }
+static bool isSameFile(const Path &A, const Path &B) {
+  return sys::fs::equivalent(A.c_str(), B.c_str());
+}
 
 static Words getWords(const json::Object &Entry) {
   Words All;
@@ -28,26 +30,32 @@ static Words getWords(const json::Object &Entry) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   SmallVector<const char *> Tokens;
-  cl::TokenizeGNUCommandLine(Entry.getString("command").value_or(""), Saver, Tokens);
+  cl::TokenizeGNUCommandLine(Entry.getString("command").value_or(""), Saver,
+                             Tokens);
   return {Tokens.begin(), Tokens.end()};
 }
 
-static Words getFlags(const Words &All, const Path &Folder, const Path &Source) {
+static Words getFlags(const Words &All, const Path &Folder,
+                      const Path &Source) {
   Words Flags;
   // What comes before the first flag is the compiler and its launchers.
-  auto It = find_if(All, [](StringRef Word) { return Word.starts_with("-") || Word.starts_with("@"); });
+  auto It = find_if(All, [](StringRef Word) {
+    return Word.starts_with("-") || Word.starts_with("@");
+  });
   for (bool Skip = false; It != All.end(); ++It) {
     StringRef Word = *It;
     if (std::exchange(Skip, false))
       continue;
     Skip = is_contained({"-o", "-MF", "-MT", "-MQ"}, Word);
-    if (!Skip && !is_contained({"-c", "-MD", "-MMD", "-MP", "--"}, Word) && !isSameFile(Folder / *It, Source))
+    if (!Skip && !is_contained({"-c", "-MD", "-MMD", "-MP", "--"}, Word) &&
+        !isSameFile(Folder / *It, Source))
       Flags.push_back(*It);
   }
   return Flags;
 }
 
-static Expected<std::optional<CompileCommand>> lookUp(const Path &Database, const Path &Source) {
+static Expected<std::optional<CompileCommand>> lookUp(const Path &Database,
+                                                      const Path &Source) {
   auto Buffer = MemoryBuffer::getFile(Database.c_str());
   if (!Buffer)
     return createFileError(Database.c_str(), Buffer.getError());
@@ -57,30 +65,39 @@ static Expected<std::optional<CompileCommand>> lookUp(const Path &Database, cons
   if (!Entries)
     return createFileError(Database.c_str(), Entries.takeError());
   if (!Entries->getAsArray())
-    return createFileError(Database.c_str(), createStringError("it is not a list of commands"));
+    return createFileError(Database.c_str(),
+                           createStringError("it is not a list of commands"));
   for (const json::Value &Value : *Entries->getAsArray()) {
     const json::Object *Entry = Value.getAsObject();
     if (!Entry)
       continue;
-    Path Folder = Database.parent_path() / Entry->getString("directory").value_or("").str();
-    if (isSameFile(Folder / Entry->getString("file").value_or("").str(), Source))
-      return CompileCommand{Database, Folder, getFlags(getWords(*Entry), Folder, Source)};
+    Path Folder = Database.parent_path() /
+                  Entry->getString("directory").value_or("").str();
+    if (isSameFile(Folder / Entry->getString("file").value_or("").str(),
+                   Source))
+      return CompileCommand{Database, Folder,
+                            getFlags(getWords(*Entry), Folder, Source)};
   }
   return std::nullopt;
 }
 
-Expected<std::optional<CompileCommand>> muxopt::findCompileCommand(const Path &Source, const Path &Given) {
+Expected<std::optional<CompileCommand>>
+muxopt::findCompileCommand(const Path &Source, const Path &Given) {
   std::error_code EC;
   if (!Given.empty()) {
-    Path Database = absolute(is_directory(Given, EC) ? Given / FileName : Given, EC);
+    Path Database =
+        absolute(is_directory(Given, EC) ? Given / FileName : Given, EC);
     auto Found = lookUp(Database, Source);
     if (Found && !*Found)
-      return createStringError("'" + Database.string() + "' has no command for '" + Source.string() + "'");
+      return createStringError("'" + Database.string() +
+                               "' has no command for '" + Source.string() +
+                               "'");
     return Found;
   }
   for (Path Folder : {Source.parent_path(), std::filesystem::current_path(EC)})
     for (; Folder.has_relative_path(); Folder = Folder.parent_path())
-      for (const Path &Database : {Folder / FileName, Folder / "build" / FileName})
+      for (const Path &Database :
+           {Folder / FileName, Folder / "build" / FileName})
         if (exists(Database, EC))
           if (auto Found = lookUp(Database, Source); !Found || *Found)
             return Found;

@@ -21,7 +21,8 @@ struct CompileCommand {
 /// The command that builds \p Source, an absolute path. The database is
 /// \p Given, or else the nearest one above the source or the current folder, or
 /// in a `build` folder there.
-llvm::Expected<std::optional<CompileCommand>> findCompileCommand(const Path &Source, const Path &Given);
+llvm::Expected<std::optional<CompileCommand>>
+findCompileCommand(const Path &Source, const Path &Given);
 
 } // namespace muxopt
 

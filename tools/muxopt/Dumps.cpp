@@ -21,7 +21,10 @@ static StringRef getIRForm(StringRef Text) {
   if (Text.contains("@llvm.masked.store.v1"))
     return "masked store";
   static const Regex Select(R"(= select ([a-z]+ )*i1 |@llvm\.[su]m(in|ax)\.i)");
-  return (Text.contains("select ") || Text.contains("@llvm.")) && Select.match(Text) ? "select" : "";
+  return (Text.contains("select ") || Text.contains("@llvm.")) &&
+                 Select.match(Text)
+             ? "select"
+             : "";
 }
 
 static StringRef getMachineForm(StringRef Text) {
@@ -30,7 +33,10 @@ static StringRef getMachineForm(StringRef Text) {
   // The pseudo-instructions with an underscore are expanded later.
   if (Text.contains(" CMOV"))
     return Text.contains(" CMOV_") ? "select" : "cmov";
-  return Text.contains("JCC_") || Text.contains("TCRETURNdi64cc") || Text.contains("TAILJMPd64_CC") ? "branch" : "";
+  return Text.contains("JCC_") || Text.contains("TCRETURNdi64cc") ||
+                 Text.contains("TAILJMPd64_CC")
+             ? "branch"
+             : "";
 }
 
 /// The innermost line of a comment such as `; a.h:3:7 @[ b.c:9:1 ]`.
@@ -60,7 +66,8 @@ static void readInstruction(StringRef Line, Snapshot &S, unsigned &LastLine) {
   S.Muxes.push_back({LastLine, Form, HasHint, Text.rtrim().str()});
 }
 
-/// "X on f" is a pass of the optimizer, and "Long name (x)" one of the back end.
+/// "X on f" is a pass of the optimizer, and "Long name (x)" one of the back
+/// end.
 static std::string getPassName(StringRef Banner) {
   StringRef Name = Banner.rsplit(" ***").first;
   if (!Name.ends_with(")") || Name.contains(" on "))
@@ -71,8 +78,10 @@ static std::string getPassName(StringRef Banner) {
 
 std::vector<Snapshot> muxopt::readDumps(StringRef Log, StringRef Function) {
   std::vector<Snapshot> Snapshots;
-  const std::string Plain = formatv("@{0}(", Function), Quoted = formatv("@\"{0}\"(", Function);
-  const std::string Machine = formatv("# Machine code for function {0}:", Function);
+  const std::string Plain = formatv("@{0}(", Function),
+                    Quoted = formatv("@\"{0}\"(", Function);
+  const std::string Machine =
+      formatv("# Machine code for function {0}:", Function);
   StringRef Banner;
   bool IsInside = false;
   unsigned LastLine = 0;
@@ -81,7 +90,8 @@ std::vector<Snapshot> muxopt::readDumps(StringRef Log, StringRef Function) {
       Banner = Line.drop_front(At).split("After ").second;
       IsInside = false;
     } else if (Line.starts_with(Machine) ||
-               (Line.starts_with("define ") && (Line.contains(Plain) || Line.contains(Quoted)))) {
+               (Line.starts_with("define ") &&
+                (Line.contains(Plain) || Line.contains(Quoted)))) {
       Snapshots.push_back({getPassName(Banner), Line.starts_with(Machine), {}});
       IsInside = true;
       LastLine = 0;

@@ -12,7 +12,9 @@
 using namespace llvm;
 using namespace muxopt;
 
-StringRef muxopt::getName(Form F) { return F == Form::Flat ? "flat" : "branch"; }
+StringRef muxopt::getName(Form F) {
+  return F == Form::Flat ? "flat" : "branch";
+}
 
 double Finding::getBias() const {
   double Prob = getEvidence(Counts).Prob;
@@ -34,14 +36,27 @@ std::string Finding::getAdvice() const {
                  Chosen == Form::Flat ? "flat" : "a branch", Reason);
 }
 
-static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts, const FunctionInfo &F) {
+static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts,
+                     const FunctionInfo &F) {
   const Evidence E = getEvidence(Counts);
-  const bool IsSelect = Kind == SiteKind::Select, IsBlocked = !Info.Fixed.empty();
-  const Decision D = decide(Info.Costs, E, F.Target, IsSelect ? Form::Flat : Form::Branch);
-  const double Each = Info.Default == Form::Branch ? E.Miss * getMissCycles(F.Target) : D.getRegret(Form::Flat);
+  const bool IsSelect = Kind == SiteKind::Select,
+             IsBlocked = !Info.Fixed.empty();
+  const Decision D =
+      decide(Info.Costs, E, F.Target, IsSelect ? Form::Flat : Form::Branch);
+  const double Each = Info.Default == Form::Branch
+                          ? E.Miss * getMissCycles(F.Target)
+                          : D.getRegret(Form::Flat);
   static constexpr StringLiteral Kinds[] = {"branch", "select", "switch"};
-  return {F.Name.str(), Info.File, Kinds[static_cast<size_t>(Kind)], Info.Line, Info.Column, Counts,
-          Info.Default, IsBlocked ? Info.Default : D.Choice, IsBlocked ? Info.Fixed : D.Reason, IsBlocked,
+  return {F.Name.str(),
+          Info.File,
+          Kinds[static_cast<size_t>(Kind)],
+          Info.Line,
+          Info.Column,
+          Counts,
+          Info.Default,
+          IsBlocked ? Info.Default : D.Choice,
+          IsBlocked ? Info.Fixed : D.Reason,
+          IsBlocked,
           Each * static_cast<double>(Counts.Count)};
 }
 
@@ -50,7 +65,8 @@ static std::vector<Finding> findCopies(const Profile &P) {
   for (const Profile::Unit &U : P.units()) {
     ArrayRef<MuxInfo> Muxes = U.Info.Muxes;
     for (const FunctionInfo &F : U.Info.Functions)
-      for (size_t Site = F.FirstSite; Site != size_t(F.FirstSite) + F.NumSites; ++Site) {
+      for (size_t Site = F.FirstSite; Site != size_t(F.FirstSite) + F.NumSites;
+           ++Site) {
         if (!isMux(U.Info.Kinds[Site]))
           continue;
         const MuxInfo &Info = Muxes.consume_front();
@@ -62,10 +78,13 @@ static std::vector<Finding> findCopies(const Profile &P) {
 }
 
 /// The largest key comes first; ties go by count, and then by place.
-template <typename Fn> static void sortBy(std::vector<Finding> &Findings, Fn GetKey) {
+template <typename Fn>
+static void sortBy(std::vector<Finding> &Findings, Fn GetKey) {
   sort(Findings, [&](const Finding &A, const Finding &B) {
-    return std::tuple(GetKey(B), B.Counts.Count, A.File, A.Line, A.Column, StringRef(A.Function)) <
-           std::tuple(GetKey(A), A.Counts.Count, B.File, B.Line, B.Column, StringRef(B.Function));
+    return std::tuple(GetKey(B), B.Counts.Count, A.File, A.Line, A.Column,
+                      StringRef(A.Function)) <
+           std::tuple(GetKey(A), A.Counts.Count, B.File, B.Line, B.Column,
+                      StringRef(B.Function));
   });
 }
 
@@ -74,7 +93,8 @@ std::vector<Finding> muxopt::getFindings(const Profile &P) {
   sortBy(Copies, [](const Finding &F) { return F.Counts.Count; });
   std::map<std::tuple<uint32_t, uint32_t, StringRef, StringRef>, size_t> Seen;
   for (Finding &Copy : Copies) {
-    auto [It, IsFirst] = Seen.try_emplace({Copy.Line, Copy.Column, Copy.Kind, Copy.File}, Findings.size());
+    auto [It, IsFirst] = Seen.try_emplace(
+        {Copy.Line, Copy.Column, Copy.Kind, Copy.File}, Findings.size());
     if (IsFirst || !Copy.Line) {
       Copy.Function = demangle(Copy.Function);
       Findings.push_back(std::move(Copy));

@@ -40,7 +40,8 @@ llvm::StringRef getName(Form F);
 std::vector<Finding> getFindings(const Profile &P);
 
 /// Writes one self-contained page.
-void writeHTML(llvm::raw_ostream &OS, llvm::StringRef Title, llvm::ArrayRef<Finding> Findings);
+void writeHTML(llvm::raw_ostream &OS, llvm::StringRef Title,
+               llvm::ArrayRef<Finding> Findings);
 
 } // namespace muxopt
 

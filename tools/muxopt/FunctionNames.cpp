@@ -22,7 +22,8 @@ static std::array<std::string, 4> getSpellings(const std::string &Symbol) {
     std::unique_ptr<char, decltype(&free)> Owner(Text, free);
     return std::string(Text ? Text : "");
   };
-  return {Symbol, demangle(Symbol), Take(Demangler.getFunctionName(nullptr, nullptr)),
+  return {Symbol, demangle(Symbol),
+          Take(Demangler.getFunctionName(nullptr, nullptr)),
           Take(Demangler.getFunctionBaseName(nullptr, nullptr))};
 }
 
@@ -35,7 +36,8 @@ Expected<std::string> muxopt::findSymbol(const Module &M, StringRef Name) {
   for (size_t Level = 0; Level != 4; ++Level) {
     SmallVector<StringRef> Symbols, Names;
     for (const auto &F : Functions)
-      if (F[Level] == Name || (Level == 2 && StringRef(F[Level]).ends_with(("::" + Name).str()))) {
+      if (F[Level] == Name ||
+          (Level == 2 && StringRef(F[Level]).ends_with(("::" + Name).str()))) {
         Symbols.push_back(F[0]);
         Names.push_back(F[1]);
       }
@@ -45,7 +47,8 @@ Expected<std::string> muxopt::findSymbol(const Module &M, StringRef Name) {
     for (auto [Symbol, Plain] : zip_equal(Symbols, Names))
       List += ("\n  " + Plain + "  (" + Symbol + ")").str();
     if (!Symbols.empty())
-      return createStringError("'" + Name + "' fits several functions; give one of these:" + List);
+      return createStringError(
+          "'" + Name + "' fits several functions; give one of these:" + List);
   }
 
   std::vector<std::pair<unsigned, StringRef>> Ranked;
@@ -57,7 +60,10 @@ Expected<std::string> muxopt::findSymbol(const Module &M, StringRef Name) {
   }
   sort(Ranked);
   if (Ranked.empty())
-    return createStringError("no function is named '" + Name + "': the file defines none that is used");
-  return createStringError("no function is named '" + Name + "'; the closest are:\n  " +
-                           join(make_second_range(ArrayRef(Ranked).take_front(MaxSuggestions)), "\n  "));
+    return createStringError("no function is named '" + Name +
+                             "': the file defines none that is used");
+  return createStringError(
+      "no function is named '" + Name + "'; the closest are:\n  " +
+      join(make_second_range(ArrayRef(Ranked).take_front(MaxSuggestions)),
+           "\n  "));
 }

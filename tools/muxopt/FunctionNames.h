@@ -20,7 +20,8 @@ namespace muxopt {
 /// The symbol of the one function in \p M that \p Name means. It may be mangled
 /// or plain, with or without scopes and parameters. The error lists the closest
 /// names, or all that fit.
-llvm::Expected<std::string> findSymbol(const llvm::Module &M, llvm::StringRef Name);
+llvm::Expected<std::string> findSymbol(const llvm::Module &M,
+                                       llvm::StringRef Name);
 
 } // namespace muxopt
 

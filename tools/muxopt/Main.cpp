@@ -22,14 +22,15 @@ static Error dispatch(const Installation &Home, ArrayRef<std::string> Rest) {
   if (TraceCommand)
     return trace(Home, Rest);
   if (TuneCommand)
-    return tuneProgram(Home, Rest);
+    return tune(Home, Rest);
   if (!Rest.empty())
     return createStringError("only trace and tune take arguments after '--'");
   if (ReportCommand)
     return report();
   if (MergeCommand)
     return merge();
-  return createStringError("give a command: report, merge, trace or tune; see --help");
+  return createStringError(
+      "give a command: report, merge, trace or tune; see --help");
 }
 
 int main(int Argc, const char **Argv) {
@@ -40,8 +41,9 @@ int main(int Argc, const char **Argv) {
     return 0;
   }
   cl::HideUnrelatedOptions(getCategory());
-  cl::ParseCommandLineOptions(static_cast<int>(Dashes - Argv), Argv,
-                              "Explains and tunes the choice between branch and cmov\n");
+  cl::ParseCommandLineOptions(
+      static_cast<int>(Dashes - Argv), Argv,
+      "Explains and tunes the choice between branch and cmov\n");
   std::vector<std::string> Rest(std::min(Dashes + 1, Argv + Argc), Argv + Argc);
   if (Error E = dispatch(Installation(Argv[0]), Rest)) {
     WithColor::error(errs(), "muxopt") << toString(std::move(E)) << "\n";

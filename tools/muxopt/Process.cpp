@@ -56,21 +56,29 @@ Expected<Outcome> Job::run() const {
   std::chrono::duration<double> Took{};
   std::future<int> Status = std::async(std::launch::async, [&] {
     const auto Start = std::chrono::steady_clock::now();
-    int Result = sys::ExecuteAndWait("/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,
-                                     {StringRef(), Output, Errors}, 0, 0, &Problem, &CannotStart, &Usage);
+    int Result = sys::ExecuteAndWait(
+        "/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,
+        {StringRef(), Output, Errors}, 0, 0, &Problem, &CannotStart, &Usage);
     Took = std::chrono::steady_clock::now() - Start;
     return Result;
   });
-  for (auto Waited = Heartbeat; Status.wait_for(Heartbeat) != std::future_status::ready; Waited += Heartbeat)
+  for (auto Waited = Heartbeat;
+       Status.wait_for(Heartbeat) != std::future_status::ready;
+       Waited += Heartbeat)
     errs() << formatv("  still running after {0}\n", Waited);
 
-  Outcome Result{Status.get(), "", "", Took.count(), Usage ? std::chrono::duration<double>(Usage->UserTime).count() : 0};
-  for (auto [File, Text] : {std::tie(Output, Result.Output), std::tie(Errors, Result.Errors)})
+  Outcome Result{Status.get(), "", "", Took.count(),
+                 Usage ? std::chrono::duration<double>(Usage->UserTime).count()
+                       : 0};
+  for (auto [File, Text] :
+       {std::tie(Output, Result.Output), std::tie(Errors, Result.Errors)})
     if (auto Buffer = MemoryBuffer::getFile(File))
       Text = (*Buffer)->getBuffer();
   // LLVM gives -1 for the shell's "not found" and "not executable".
   if (CannotStart || Result.Status == -1)
-    return createStringError("cannot run '" + join(Command, " ") + "': " + StringRef(Result.Errors.empty() ? Problem : Result.Errors).rtrim());
+    return createStringError(
+        "cannot run '" + join(Command, " ") + "': " +
+        StringRef(Result.Errors.empty() ? Problem : Result.Errors).rtrim());
   return Result;
 }
 
@@ -79,5 +87,6 @@ Expected<Outcome> Job::check() const {
   if (!Result || Result->Status == 0)
     return Result;
   StringRef Log = Result->Errors.empty() ? Result->Output : Result->Errors;
-  return createStringError("'" + join(Command, " ") + "' failed:\n" + Log.take_back(ShownBytes).rtrim());
+  return createStringError("'" + join(Command, " ") + "' failed:\n" +
+                           Log.take_back(ShownBytes).rtrim());
 }

@@ -47,7 +47,8 @@ std::string quoteForShell(llvm::StringRef Word);
 class ScratchFolder {
 public:
   static llvm::Expected<ScratchFolder> create();
-  ScratchFolder(ScratchFolder &&Other) noexcept : Root(std::exchange(Other.Root, {})) {}
+  ScratchFolder(ScratchFolder &&Other) noexcept
+      : Root(std::exchange(Other.Root, {})) {}
   ~ScratchFolder();
 
   Path operator/(const Path &Name) const { return Root / Name; }

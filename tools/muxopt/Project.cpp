@@ -25,8 +25,12 @@ static Error writeCompilers(const Toolchain &Tools, const Path &Folder) {
     std::string Script = "#!/bin/sh\n";
     if (!Tools.IsGCC)
       // Verilator's makefile may have been configured for GCC.
-      Script += R"(for a; do shift; [ "$a" = -fcoroutines ] && a=-std=gnu++20; set -- "$@" "$a"; done)" "\n";
-    Script += "exec " + quoteForShell(Name.ends_with("++") ? Tools.CXX : Tools.CC) + R"( "$@")";
+      Script +=
+          R"(for a; do shift; [ "$a" = -fcoroutines ] && a=-std=gnu++20; set -- "$@" "$a"; done)"
+          "\n";
+    Script += "exec " +
+              quoteForShell(Name.ends_with("++") ? Tools.CXX : Tools.CC) +
+              R"( "$@")";
     for (const std::string &Flag : Tools.Flags)
       Script += " " + quoteForShell(Flag);
     const Path File = Folder / Name.str();
@@ -41,7 +45,8 @@ static Error writeCompilers(const Toolchain &Tools, const Path &Folder) {
 static Expected<std::string> findPrefix(const Path &Folder) {
   Words Prefixes;
   std::error_code EC;
-  for (fs::directory_iterator It(Folder, EC); !EC && It != fs::directory_iterator(); It.increment(EC)) {
+  for (fs::directory_iterator It(Folder, EC);
+       !EC && It != fs::directory_iterator(); It.increment(EC)) {
     const std::string Name = It->path().filename();
     if (StringRef Prefix = Name; Prefix.consume_back("_classes.mk"))
       Prefixes.emplace_back(Prefix);
@@ -49,12 +54,17 @@ static Expected<std::string> findPrefix(const Path &Folder) {
   if (Prefixes.size() == 1)
     return Prefixes.front();
   if (Prefixes.empty())
-    return createStringError("'" + Folder.string() + "' has no makefile from Verilator; for other builds, use --build and --run");
-  return createStringError("'" + Folder.string() + "' holds several models (" + join(Prefixes, ", ") + "); verilate one into a folder of its own");
+    return createStringError("'" + Folder.string() +
+                             "' has no makefile from Verilator; for other "
+                             "builds, use --build and --run");
+  return createStringError("'" + Folder.string() + "' holds several models (" +
+                           join(Prefixes, ", ") +
+                           "); verilate one into a folder of its own");
 }
 
 /// Makes the copied makefile link \p Simulator, wherever `-o` had pointed it.
-static Error redirectTarget(const Path &Makefile, const std::string &Simulator) {
+static Error redirectTarget(const Path &Makefile,
+                            const std::string &Simulator) {
   auto Buffer = MemoryBuffer::getFile(Makefile.c_str());
   if (!Buffer)
     return checkFile(Makefile, Buffer.getError());
@@ -62,41 +72,61 @@ static Error redirectTarget(const Path &Makefile, const std::string &Simulator) 
   StringRef Target = Text.split("\ndefault: ").second.split('\n').first.trim();
   const std::string Rule = ("\n" + Target + ": $(VK_USER_OBJS)").str();
   if (!Text.contains(Rule))
-    return createStringError("'" + Makefile.filename().string() + "' builds a library, not a simulator; verilate with --exe or --binary, or use --build and --run");
+    return createStringError(
+        "'" + Makefile.filename().string() +
+        "' builds a library, not a simulator; verilate with --exe or --binary, "
+        "or use --build and --run");
   auto [Before, After] = Text.split(Rule);
-  return writeFile(Makefile, (Before + "\n" + Simulator + ": $(VK_USER_OBJS)" + After).str());
+  return writeFile(
+      Makefile,
+      (Before + "\n" + Simulator + ": $(VK_USER_OBJS)" + After).str());
 }
 
 static bool isBuildProduct(const Path &File) {
-  return is_contained({".o", ".a", ".d", ".gch"}, File.extension()) || StringRef(File.c_str()).ends_with("__ALL.cpp");
+  return is_contained({".o", ".a", ".d", ".gch"}, File.extension()) ||
+         StringRef(File.c_str()).ends_with("__ALL.cpp");
 }
 
-static Error buildModel(const Path &Original, Build &Made, const Toolchain &Tools, const Installation &Home, const Path &Compilers) {
+static Error buildModel(const Path &Original, Build &Made,
+                        const Toolchain &Tools, const Installation &Home,
+                        const Path &Compilers) {
   Expected<std::string> Prefix = findPrefix(Original);
   if (!Prefix)
     return Prefix.takeError();
   Made.Simulator = Made.Folder / *Prefix;
-  if (Error E = copyContents(Original, Made.Folder, [&](const Path &File) { return isBuildProduct(File) || File.filename() == *Prefix; }))
+  if (Error E = copyContents(Original, Made.Folder, [&](const Path &File) {
+        return isBuildProduct(File) || File.filename() == *Prefix;
+      }))
     return E;
   if (Error E = redirectTarget(Made.Folder / (*Prefix + ".mk"), *Prefix))
     return E;
   // Verilator's makefile puts OPT_FAST on the hot files alone.
   Words Fast;
-  copy_if(Tools.Flags, std::back_inserter(Fast), [](StringRef Flag) { return Flag.starts_with("-O") || Flag.starts_with("-fno-slp"); });
-  Job Make{{"make", "-j" + utostr(hardware_concurrency().compute_thread_count()), "-f", *Prefix + ".mk", "-f", Home.getVerilatorMakefile(), *Prefix,
-            "CXX=" + (Compilers / "c++").string(), "OPT_FAST=" + join(Fast, " "), "OBJCACHE=", "AR=ar"}, Made.Folder};
+  copy_if(Tools.Flags, std::back_inserter(Fast), [](StringRef Flag) {
+    return Flag.starts_with("-O") || Flag.starts_with("-fno-slp");
+  });
+  Job Make{{"make",
+            "-j" + utostr(hardware_concurrency().compute_thread_count()), "-f",
+            *Prefix + ".mk", "-f", Home.getVerilatorMakefile(), *Prefix,
+            "CXX=" + (Compilers / "c++").string(),
+            "OPT_FAST=" + join(Fast, " "), "OBJCACHE="},
+           Made.Folder};
   if (Tools.IsGCC)
     Make.Command.emplace_back("MUXOPT_CLANG_FLAGS=");
   Toolchain Rest = Tools;
-  erase_if(Rest.Flags, [&](const std::string &Flag) { return is_contained(Fast, Flag); });
+  erase_if(Rest.Flags,
+           [&](const std::string &Flag) { return is_contained(Fast, Flag); });
   if (Error E = writeCompilers(Rest, Compilers))
     return E;
   return Make.check().takeError();
 }
 
-Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home, const Path &Root) const {
+Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home,
+                               const Path &Root) const {
   Build Made;
-  if (Error E = makeStandIn(isVerilated() ? ModelFolder : RunFolder, Root / "tree").moveInto(Made.Folder))
+  if (Error E =
+          makeStandIn(isVerilated() ? ModelFolder : RunFolder, Root / "tree")
+              .moveInto(Made.Folder))
     return E;
   const Path Compilers = Root / "bin";
   if (isVerilated()) {
@@ -108,30 +138,42 @@ Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home,
   // A configured CMake folder would go on building in the user's own.
   std::error_code EC;
   if (Error E = copyContents(RunFolder, Made.Folder, [&](const Path &File) {
-        return File == OutputFolder || File.filename() == "CMakeCache.txt" || exists(File / "CMakeCache.txt", EC) || exists(File / "meson-private", EC);
+        return File == OutputFolder || File.filename() == "CMakeCache.txt" ||
+               exists(File / "CMakeCache.txt", EC) ||
+               exists(File / "meson-private", EC);
       }))
     return E;
   // Objects from an earlier build must look out of date.
   forEachFile(Made.Folder, [&](const Path &File) {
     if (isBuildProduct(File))
-      last_write_time(File, last_write_time(File, EC) - std::chrono::hours(24 * 365 * 20), EC);
+      last_write_time(
+          File, last_write_time(File, EC) - std::chrono::hours(24 * 365 * 20),
+          EC);
   });
   if (Error E = writeCompilers(Tools, Compilers))
     return E;
   const std::string CC = Compilers / "cc", CXX = Compilers / "c++";
-  Job Shell{{"sh", "-c", R"(PATH="$0:$PATH"; )" + BuildCommand, Compilers}, Made.Folder,
-            {{"CC", CC}, {"CXX", CXX}, {"MAKEFLAGS", formatv("CC={0} CXX={1} LINK={1}", CC, CXX)}, {"CCACHE_DISABLE", "1"}}};
+  Job Shell{{"sh", "-c", R"(PATH="$0:$PATH"; )" + BuildCommand, Compilers},
+            Made.Folder,
+            {{"CC", CC},
+             {"CXX", CXX},
+             {"MAKEFLAGS", formatv("CC={0} CXX={1} LINK={1}", CC, CXX)},
+             {"CCACHE_DISABLE", "1"}}};
   if (Error E = Shell.check().takeError())
     return E;
   return Made;
 }
 
-Expected<std::vector<Job>> Project::prepareTest(const Build &Made, const Path &Root) const {
+Expected<std::vector<Job>> Project::prepareTest(const Build &Made,
+                                                const Path &Root) const {
   Expected<Path> Folder = makeStandIn(RunFolder, Root);
   if (!Folder)
     return Folder.takeError();
   if (Error E = copyContents(isVerilated() ? RunFolder : Made.Folder, *Folder,
-                             [&](const Path &File) { return File == ModelFolder || File == OutputFolder; }))
+                             [&](const Path &File) {
+                               return File == ModelFolder ||
+                                      File == OutputFolder;
+                             }))
     return E;
 
   std::vector<Job> Jobs;

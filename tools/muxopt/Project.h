@@ -44,10 +44,12 @@ struct Project {
   bool isVerilated() const { return !ModelFolder.empty(); }
 
   /// Builds it somewhere under \p Root.
-  llvm::Expected<Build> build(const Toolchain &Tools, const Installation &Home, const Path &Root) const;
+  llvm::Expected<Build> build(const Toolchain &Tools, const Installation &Home,
+                              const Path &Root) const;
 
   /// Makes a fresh run folder under \p Root, and returns the test's commands.
-  llvm::Expected<std::vector<Job>> prepareTest(const Build &Made, const Path &Root) const;
+  llvm::Expected<std::vector<Job>> prepareTest(const Build &Made,
+                                               const Path &Root) const;
 };
 
 } // namespace muxopt

@@ -12,19 +12,26 @@
 using namespace llvm;
 using namespace muxopt;
 
-cl::SubCommand muxopt::ReportCommand("report", "Rank a profile's muxes by the cycles that they lose");
+cl::SubCommand muxopt::ReportCommand(
+    "report", "Rank a profile's muxes by the cycles that they lose");
 
-static cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("PROFILE"),
-                                  cl::sub(ReportCommand), cl::cat(getCategory()));
-static cl::opt<bool> AsJSON("json", cl::desc("Write JSON"), cl::sub(ReportCommand), cl::cat(getCategory()));
-static cl::opt<bool> AsHTML("html", cl::desc("Write one self-contained web page"),
+static cl::opt<std::string> Input(cl::Positional, cl::Required,
+                                  cl::desc("PROFILE"), cl::sub(ReportCommand),
+                                  cl::cat(getCategory()));
+static cl::opt<bool> AsJSON("json", cl::desc("Write JSON"),
                             cl::sub(ReportCommand), cl::cat(getCategory()));
-static cl::opt<unsigned> Top("top", cl::value_desc("N"),
-                             cl::desc("How many muxes to list; 0 for all (default: 30 in text, 300 in HTML, all in JSON)"),
-                             cl::sub(ReportCommand), cl::cat(getCategory()));
-static cl::opt<std::string> Output("o", cl::init("-"), cl::value_desc("FILE"),
-                                   cl::desc("Where to write (default: standard output)"),
-                                   cl::sub(ReportCommand), cl::cat(getCategory()));
+static cl::opt<bool> AsHTML("html",
+                            cl::desc("Write one self-contained web page"),
+                            cl::sub(ReportCommand), cl::cat(getCategory()));
+static cl::opt<unsigned>
+    Top("top", cl::value_desc("N"),
+        cl::desc("How many muxes to list; 0 for all (default: 30 in text, 300 "
+                 "in HTML, all in JSON)"),
+        cl::sub(ReportCommand), cl::cat(getCategory()));
+static cl::opt<std::string>
+    Output("o", cl::init("-"), cl::value_desc("FILE"),
+           cl::desc("Where to write (default: standard output)"),
+           cl::sub(ReportCommand), cl::cat(getCategory()));
 
 static uint64_t getRuns(const Profile &P) {
   uint64_t Runs = 0;
@@ -33,19 +40,24 @@ static uint64_t getRuns(const Profile &P) {
   return Runs;
 }
 
-static void writeText(raw_ostream &OS, StringRef Summary, ArrayRef<Finding> Findings) {
+static void writeText(raw_ostream &OS, StringRef Summary,
+                      ArrayRef<Finding> Findings) {
   OS << Summary << "\n\n";
   constexpr const char *Row = "{0,15} {1,15} {2,7} {3,7}  {4}\n";
   OS << formatv(Row, "cycles lost", "executions", "bias", "missed", "mux");
   for (const Finding &F : Findings) {
-    OS << formatv(Row, formatv("{0:N}", static_cast<uint64_t>(std::min(F.CyclesLost, 1e18))),
-                  formatv("{0:N}", F.Counts.Count), formatv("{0:P1}", F.getBias()),
-                  formatv("{0:P1}", F.getMissRate()), F.getLocation() + " in " + F.Function);
+    OS << formatv(
+        Row,
+        formatv("{0:N}", static_cast<uint64_t>(std::min(F.CyclesLost, 1e18))),
+        formatv("{0:N}", F.Counts.Count), formatv("{0:P1}", F.getBias()),
+        formatv("{0:P1}", F.getMissRate()),
+        F.getLocation() + " in " + F.Function);
     OS << formatv(Row, "", "", "", "", F.getAdvice());
   }
 }
 
-static void writeJSON(raw_ostream &OS, uint64_t Runs, ArrayRef<Finding> Findings) {
+static void writeJSON(raw_ostream &OS, uint64_t Runs,
+                      ArrayRef<Finding> Findings) {
   json::OStream J(OS, /*IndentSize=*/2);
   J.object([&] {
     J.attribute("runs", Runs);
@@ -83,9 +95,11 @@ Error muxopt::report() {
   size_t Limit = Top;
   if (!Top.getNumOccurrences() && !AsJSON)
     Limit = AsHTML ? 300 : 30;
-  ArrayRef<Finding> Listed = ArrayRef(All).take_front(Limit ? Limit : All.size());
-  std::string Summary = formatv("{0}: {1} run(s); the costliest {2} of {3} muxes that ran", Input.getValue(),
-                                getRuns(*P), Listed.size(), All.size());
+  ArrayRef<Finding> Listed =
+      ArrayRef(All).take_front(Limit ? Limit : All.size());
+  std::string Summary =
+      formatv("{0}: {1} run(s); the costliest {2} of {3} muxes that ran",
+              Input.getValue(), getRuns(*P), Listed.size(), All.size());
   return writeToOutput(Output, [&](raw_ostream &OS) {
     if (AsJSON)
       writeJSON(OS, getRuns(*P), Listed);

@@ -62,46 +62,62 @@ static std::string escape(StringRef Text) {
 static void writePlot(raw_ostream &OS, ArrayRef<Finding> Findings) {
   auto X = [](double Bias) { return 70 + ((Bias - 0.5) * 1080); };
   auto Y = [](double Miss) { return 330 - (std::min(Miss, 0.6) * 520); };
-  auto Line = [&](StringRef Class, double Bias1, double Miss1, double Bias2, double Miss2) {
-    OS << formatv("<line class='{0}' x1='{1}' y1='{2}' x2='{3}' y2='{4}'/>", Class, X(Bias1), Y(Miss1), X(Bias2), Y(Miss2));
+  auto Line = [&](StringRef Class, double Bias1, double Miss1, double Bias2,
+                  double Miss2) {
+    OS << formatv("<line class='{0}' x1='{1}' y1='{2}' x2='{3}' y2='{4}'/>",
+                  Class, X(Bias1), Y(Miss1), X(Bias2), Y(Miss2));
   };
-  OS << "<h2>Bias against miss rate</h2>\n<p>Random conditions lie on the dashed line, and "
-        "patterns below it. Larger dots ran more often. With this profile a mux is "
+  OS << "<h2>Bias against miss rate</h2>\n<p>Random conditions lie on the "
+        "dashed line, and "
+        "patterns below it. Larger dots ran more often. With this profile a "
+        "mux is "
         "<b class=flat>flat</b> or <b class=branch>a branch</b>.</p>\n"
-        "<svg viewBox='0 0 640 385' role='img' aria-label='Bias against miss rate'>";
+        "<svg viewBox='0 0 640 385' role='img' aria-label='Bias against miss "
+        "rate'>";
   for (int Step = 0; Step <= 5; ++Step) {
     const double Miss = Step / 10.0, Bias = 0.5 + Miss;
     Line("", 0.5, Miss, 1, Miss);
     Line("", Bias, 0, Bias, 0.6);
-    OS << formatv("<text x='54' y='{0}' text-anchor='end'>{1:P0}</text>", Y(Miss) + 4, Miss)
-       << formatv("<text x='{0}' y='356' text-anchor='middle'>{1:P0}</text>\n", X(Bias), Bias);
+    OS << formatv("<text x='54' y='{0}' text-anchor='end'>{1:P0}</text>",
+                  Y(Miss) + 4, Miss)
+       << formatv("<text x='{0}' y='356' text-anchor='middle'>{1:P0}</text>\n",
+                  X(Bias), Bias);
   }
   Line("random", 0.5, 0.5, 1, 0);
   OS << "<text x='340' y='378' text-anchor='middle'>bias</text>"
-        "<text transform='translate(14 175) rotate(-90)' text-anchor='middle'>miss rate</text>\n";
+        "<text transform='translate(14 175) rotate(-90)' "
+        "text-anchor='middle'>miss rate</text>\n";
   double Most = 1;
   for (const Finding &F : Findings)
     Most = std::max(Most, static_cast<double>(F.Counts.Count));
   for (auto [Rank, F] : enumerate(Findings))
-    OS << formatv("<a href='#mux{0}'><circle class='{1}' cx='{2}' cy='{3}' r='{4}'><title>{5}</title></circle></a>\n",
-                  Rank, getName(F.Chosen), X(F.getBias()), Y(F.getMissRate()),
-                  3 + (9 * std::sqrt(static_cast<double>(F.Counts.Count) / Most)), escape(F.getLocation()));
+    OS << formatv(
+        "<a href='#mux{0}'><circle class='{1}' cx='{2}' cy='{3}' "
+        "r='{4}'><title>{5}</title></circle></a>\n",
+        Rank, getName(F.Chosen), X(F.getBias()), Y(F.getMissRate()),
+        3 + (9 * std::sqrt(static_cast<double>(F.Counts.Count) / Most)),
+        escape(F.getLocation()));
   OS << "</svg>\n";
 }
 
 static void writeRanking(raw_ostream &OS, ArrayRef<Finding> Findings) {
-  OS << "<h2>Muxes by cycles lost</h2>\n<table class=rank><tr><th class=n>Cycles lost<th class=n>Executions"
+  OS << "<h2>Muxes by cycles lost</h2>\n<table class=rank><tr><th "
+        "class=n>Cycles lost<th class=n>Executions"
         "<th class=n>Bias<th class=n>Missed<th>Mux<th>With this profile\n";
   for (auto [Rank, F] : enumerate(Findings))
-    OS << formatv("<tr><td class=n>{0:N}<td class=n>{1:N}<td class=n>{2:P1}<td class=n>{3:P1}"
+    OS << formatv("<tr><td class=n>{0:N}<td class=n>{1:N}<td class=n>{2:P1}<td "
+                  "class=n>{3:P1}"
                   "<td><a href='#mux{4}'>{5}</a> {6}<td class={7}>{8}\n",
-                  static_cast<uint64_t>(std::min(F.CyclesLost, 1e18)), F.Counts.Count, F.getBias(), F.getMissRate(), Rank,
-                  escape(sys::path::filename(F.getLocation())), escape(F.Function), getName(F.Chosen), escape(F.getAdvice()));
+                  static_cast<uint64_t>(std::min(F.CyclesLost, 1e18)),
+                  F.Counts.Count, F.getBias(), F.getMissRate(), Rank,
+                  escape(sys::path::filename(F.getLocation())),
+                  escape(F.Function), getName(F.Chosen), escape(F.getAdvice()));
   OS << "</table>\n";
 }
 
 /// \p Ranks lists the findings in the file \p Path.
-static void writeSource(raw_ostream &OS, StringRef Path, ArrayRef<size_t> Ranks, ArrayRef<Finding> Findings) {
+static void writeSource(raw_ostream &OS, StringRef Path, ArrayRef<size_t> Ranks,
+                        ArrayRef<Finding> Findings) {
   OS << "<h3>" << escape(Path) << "</h3>\n";
   std::unique_ptr<MemoryBuffer> Text;
   if (sys::fs::is_regular_file(Path))
@@ -117,7 +133,8 @@ static void writeSource(raw_ostream &OS, StringRef Path, ArrayRef<size_t> Ranks,
   for (size_t Rank : Ranks) {
     const uint64_t Line = Findings[Rank].Line;
     Shown[Line].push_back(Rank);
-    for (uint64_t Near = std::max(Line, Context + 1) - Context; Near <= std::min<uint64_t>(Line + Context, Lines.size()); ++Near)
+    for (uint64_t Near = std::max(Line, Context + 1) - Context;
+         Near <= std::min<uint64_t>(Line + Context, Lines.size()); ++Near)
       Shown.try_emplace(Near);
   }
   OS << "<table class=source>\n";
@@ -125,18 +142,24 @@ static void writeSource(raw_ostream &OS, StringRef Path, ArrayRef<size_t> Ranks,
   for (const auto &[Line, Here] : Shown) {
     if (std::exchange(Next, Line + 1) != Line)
       OS << "<tr><td class=n>&#8942;<td>\n";
-    StringRef Code = Line <= Lines.size() ? Lines[Line - 1].rtrim('\r').take_front(MaxLineLength) : "";
-    OS << formatv("<tr class='{0}'><td class=n>{1}<td>{2}</tr>\n", Here.empty() ? "" : "mux", Line, escape(Code));
+    StringRef Code = Line <= Lines.size()
+                         ? Lines[Line - 1].rtrim('\r').take_front(MaxLineLength)
+                         : "";
+    OS << formatv("<tr class='{0}'><td class=n>{1}<td>{2}</tr>\n",
+                  Here.empty() ? "" : "mux", Line, escape(Code));
     for (size_t Rank : Here) {
       const Finding &F = Findings[Rank];
-      OS << formatv("<tr class=mux id=mux{0}><td><td class='note {1}'>Column {2}: bias {3:P1}, missed {4:P1}; {5}</tr>\n",
-                    Rank, getName(F.Chosen), F.Column, F.getBias(), F.getMissRate(), escape(F.getAdvice()));
+      OS << formatv("<tr class=mux id=mux{0}><td><td class='note {1}'>Column "
+                    "{2}: bias {3:P1}, missed {4:P1}; {5}</tr>\n",
+                    Rank, getName(F.Chosen), F.Column, F.getBias(),
+                    F.getMissRate(), escape(F.getAdvice()));
     }
   }
   OS << "</table>\n";
 }
 
-void muxopt::writeHTML(raw_ostream &OS, StringRef Title, ArrayRef<Finding> Findings) {
+void muxopt::writeHTML(raw_ostream &OS, StringRef Title,
+                       ArrayRef<Finding> Findings) {
   OS << Head << "<p>" << escape(Title) << "</p>\n";
   writePlot(OS, Findings);
   writeRanking(OS, Findings);

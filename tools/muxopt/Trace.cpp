@@ -27,18 +27,27 @@
 using namespace llvm;
 using namespace muxopt;
 
-cl::SubCommand muxopt::TraceCommand("trace", "Show the passes that change a function's muxes");
+cl::SubCommand
+    muxopt::TraceCommand("trace",
+                         "Show the passes that change a function's muxes");
 
-static cl::opt<std::string> File(cl::Positional, cl::Required, cl::desc("FILE"), cl::sub(TraceCommand), cl::cat(getCategory()));
-static cl::list<std::string> Names(cl::Positional, cl::OneOrMore, cl::desc("FUNC [FUNC2] [-- FLAGS]"),
-                                   cl::sub(TraceCommand), cl::cat(getCategory()));
-static cl::opt<bool> Stock("stock", cl::desc("Leave the plugin out"), cl::sub(TraceCommand), cl::cat(getCategory()));
-static cl::opt<std::string> Database("p", cl::value_desc("PATH"), cl::desc("The compile_commands.json, or its folder"),
-                                     cl::sub(TraceCommand), cl::cat(getCategory()));
+static cl::opt<std::string> File(cl::Positional, cl::Required, cl::desc("FILE"),
+                                 cl::sub(TraceCommand), cl::cat(getCategory()));
+static cl::list<std::string> Names(cl::Positional, cl::OneOrMore,
+                                   cl::desc("FUNC [FUNC2] [-- FLAGS]"),
+                                   cl::sub(TraceCommand),
+                                   cl::cat(getCategory()));
+static cl::opt<bool> Stock("stock", cl::desc("Leave the plugin out"),
+                           cl::sub(TraceCommand), cl::cat(getCategory()));
+static cl::opt<std::string>
+    Database("p", cl::value_desc("PATH"),
+             cl::desc("The compile_commands.json, or its folder"),
+             cl::sub(TraceCommand), cl::cat(getCategory()));
 
 static constexpr size_t MaxDiffLines = 4;
 
-static SmallVector<const DumpedMux *> getMuxes(const Snapshot &S, std::optional<unsigned> Line) {
+static SmallVector<const DumpedMux *> getMuxes(const Snapshot &S,
+                                               std::optional<unsigned> Line) {
   SmallVector<const DumpedMux *> Found;
   for (const DumpedMux &Mux : S.Muxes)
     if (Mux.Line == Line.value_or(Mux.Line))
@@ -57,15 +66,19 @@ static std::string describe(ArrayRef<const DumpedMux *> Muxes) {
 
 /// A machine branch has no place for a hint: its weights are on the block. With
 /// the plugin, a cmov no longer needs one.
-static bool losesHint(const Snapshot &After, ArrayRef<const DumpedMux *> Old, ArrayRef<const DumpedMux *> New) {
+static bool losesHint(const Snapshot &After, ArrayRef<const DumpedMux *> Old,
+                      ArrayRef<const DumpedMux *> New) {
   auto HasHint = [](const DumpedMux *Mux) { return Mux->HasHint; };
   return any_of(Old, HasHint) && none_of(New, HasHint) &&
-         any_of(New, [&](const DumpedMux *Mux) { return !After.IsMachineCode || (Stock && Mux->Form == "cmov"); });
+         any_of(New, [&](const DumpedMux *Mux) {
+           return !After.IsMachineCode || (Stock && Mux->Form == "cmov");
+         });
 }
 
 static std::string compare(const Snapshot &Before, const Snapshot &After) {
   std::set<unsigned> Lines;
-  for (const DumpedMux &Mux : concat<const DumpedMux>(Before.Muxes, After.Muxes))
+  for (const DumpedMux &Mux :
+       concat<const DumpedMux>(Before.Muxes, After.Muxes))
     Lines.insert(Mux.Line);
   std::string Changes;
   raw_string_ostream OS(Changes);
@@ -74,9 +87,11 @@ static std::string compare(const Snapshot &Before, const Snapshot &After) {
     const bool Loses = losesHint(After, Old, New);
     if (describe(Old) == describe(New) && !Loses)
       continue;
-    OS << formatv("  {0}: {1} -> {2}{3}\n", Line ? "line " + utostr(Line) : "no line", describe(Old), describe(New),
-                  Loses ? ", and its hint is lost" : "");
-    for (auto [Sign, Muxes] : {std::pair('-', ArrayRef(Old)), std::pair('+', ArrayRef(New))})
+    OS << formatv("  {0}: {1} -> {2}{3}\n",
+                  Line ? "line " + utostr(Line) : "no line", describe(Old),
+                  describe(New), Loses ? ", and its hint is lost" : "");
+    for (auto [Sign, Muxes] :
+         {std::pair('-', ArrayRef(Old)), std::pair('+', ArrayRef(New))})
       for (const DumpedMux *Mux : Muxes.take_front(MaxDiffLines))
         OS << "    " << Sign << ' ' << Mux->Text << '\n';
   }
@@ -84,30 +99,39 @@ static std::string compare(const Snapshot &Before, const Snapshot &After) {
 }
 
 static void printHistory(StringRef Name, ArrayRef<Snapshot> History) {
-  outs() << formatv("{0}: {1} passes; it starts with: {2}\n", Name, History.size(), describe(getMuxes(History.front(), {})));
+  outs() << formatv("{0}: {1} passes; it starts with: {2}\n", Name,
+                    History.size(), describe(getMuxes(History.front(), {})));
   for (auto [Before, After] : zip(History, History.drop_front()))
     if (std::string Changes = compare(Before, After); !Changes.empty())
       outs() << "\n" << After.Pass << "\n" << Changes;
-  outs() << "\nIt ends with: " << describe(getMuxes(History.back(), {})) << "\n";
+  outs() << "\nIt ends with: " << describe(getMuxes(History.back(), {}))
+         << "\n";
   if (!History.back().IsMachineCode)
-    outs() << "It was inlined and removed after that; trace a caller for the rest.\n";
+    outs() << "It was inlined and removed after that; trace a caller for the "
+              "rest.\n";
 }
 
 /// Compares two functions after each pass that both go through.
-static void printParting(ArrayRef<std::string> Labels, ArrayRef<Snapshot> First, ArrayRef<Snapshot> Second) {
+static void printParting(ArrayRef<std::string> Labels, ArrayRef<Snapshot> First,
+                         ArrayRef<Snapshot> Second) {
   std::array<std::string, 2> Last;
   bool HaveParted = false;
   for (const Snapshot &A : First) {
-    const Snapshot *B = find_if(Second, [&](const Snapshot &S) { return S.Pass == A.Pass; });
+    const Snapshot *B =
+        find_if(Second, [&](const Snapshot &S) { return S.Pass == A.Pass; });
     if (B == Second.end())
       continue;
-    std::array<std::string, 2> Now{describe(getMuxes(A, {})), describe(getMuxes(*B, {}))};
+    std::array<std::string, 2> Now{describe(getMuxes(A, {})),
+                                   describe(getMuxes(*B, {}))};
     if (Now != Last && Now[0] != Now[1]) {
-      outs() << formatv("{0} at {1}: {2} has {3}, {4} has {5}\n", Last[0] == Last[1] ? "They part ways" : "They still differ",
+      outs() << formatv("{0} at {1}: {2} has {3}, {4} has {5}\n",
+                        Last[0] == Last[1] ? "They part ways"
+                                           : "They still differ",
                         A.Pass, Labels[0], Now[0], Labels[1], Now[1]);
       HaveParted = true;
     } else if (Now[0] == Now[1] && Last[0] != Last[1]) {
-      outs() << formatv("They meet again at {0}: both have {1}\n", A.Pass, Now[0]);
+      outs() << formatv("They meet again at {0}: both have {1}\n", A.Pass,
+                        Now[0]);
     }
     Last = Now;
   }
@@ -116,12 +140,14 @@ static void printParting(ArrayRef<std::string> Labels, ArrayRef<Snapshot> First,
 }
 
 /// The compiler's command, less any flag about its output.
-static Expected<Job> getCompileJob(const Installation &Home, ArrayRef<std::string> Rest) {
+static Expected<Job> getCompileJob(const Installation &Home,
+                                   ArrayRef<std::string> Rest) {
   std::error_code EC;
   const Path Source = std::filesystem::canonical(File.getValue(), EC);
   if (EC)
     return createFileError(File, EC);
-  Expected<std::optional<CompileCommand>> Known = findCompileCommand(Source, Database.getValue());
+  Expected<std::optional<CompileCommand>> Known =
+      findCompileCommand(Source, Database.getValue());
   if (!Known)
     return Known.takeError();
 
@@ -134,20 +160,24 @@ static Expected<Job> getCompileJob(const Installation &Home, ArrayRef<std::strin
   append_range(Compile.Command, Rest);
   if (Stock)
     Compile.Command.emplace_back("-fmux-policy=off");
-  append_values(Compile.Command, "-w", "-fno-lto", "-gline-tables-only", "-fno-discard-value-names", "-c", Source.string());
+  append_values(Compile.Command, "-w", "-fno-lto", "-gline-tables-only",
+                "-fno-discard-value-names", "-c", Source.string());
   return Compile;
 }
 
 static Expected<Words> findSymbols(Job Compile) {
-  append_values(Compile.Command, "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-");
+  append_values(Compile.Command, "-emit-llvm", "-Xclang",
+                "-disable-llvm-passes", "-o-");
   Expected<Outcome> Compiled = Compile.check();
   if (!Compiled)
     return Compiled.takeError();
   LLVMContext Context;
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIR(MemoryBufferRef(Compiled->Output, File), Problem, Context);
+  std::unique_ptr<Module> M =
+      parseIR(MemoryBufferRef(Compiled->Output, File), Problem, Context);
   if (!M)
-    return createStringError("cannot read the compiler's output: " + Problem.getMessage());
+    return createStringError("cannot read the compiler's output: " +
+                             Problem.getMessage());
   Words Symbols;
   for (const std::string &Name : Names)
     if (Error E = findSymbol(*M, Name).moveInto(Symbols.emplace_back()))
@@ -157,7 +187,8 @@ static Expected<Words> findSymbols(Job Compile) {
 
 Error muxopt::trace(const Installation &Home, ArrayRef<std::string> Rest) {
   if (Names.size() > 2)
-    return createStringError("give one function or two; compiler flags go after '--'");
+    return createStringError(
+        "give one function or two; compiler flags go after '--'");
   Expected<Job> Compile = getCompileJob(Home, Rest);
   if (!Compile)
     return Compile.takeError();
@@ -165,8 +196,10 @@ Error muxopt::trace(const Installation &Home, ArrayRef<std::string> Rest) {
   if (!Symbols)
     return Symbols.takeError();
 
-  for (const std::string &Option : Words{"-print-after-all", "-print-inst-debug-locs", "-print-loop-func-scope",
-                                         "-filter-print-funcs=" + join(*Symbols, ",")})
+  for (const std::string &Option :
+       Words{"-print-after-all", "-print-inst-debug-locs",
+             "-print-loop-func-scope",
+             "-filter-print-funcs=" + join(*Symbols, ",")})
     append_values(Compile->Command, "-mllvm", Option);
   Compile->Command.emplace_back("-o/dev/null");
   Expected<Outcome> Log = Compile->check();

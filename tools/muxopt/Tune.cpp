@@ -25,17 +25,46 @@ using namespace llvm;
 using namespace muxopt;
 namespace fs = std::filesystem;
 
-cl::SubCommand muxopt::TuneCommand("tune", "Train, rebuild, check and time a Verilator model or any program");
+cl::SubCommand muxopt::TuneCommand(
+    "tune", "Train, rebuild, check and time a Verilator model or any program");
 
-static cl::opt<std::string> ModelFolder(cl::Positional, cl::desc("[OBJ_DIR] [-- SIM_ARGS]"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<std::string> BuildCommand("build", cl::value_desc("CMD"), cl::desc("In place of OBJ_DIR: a shell command that builds the program"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::list<std::string> RunCommands("run", cl::value_desc("CMD"), cl::desc("A shell command of the test; may be repeated"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<std::string> RunFolder("cwd", cl::init("."), cl::value_desc("DIR"), cl::desc("The folder whose copies the commands run in (default: .)"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<double> TrainSeconds("train-seconds", cl::init(30), cl::value_desc("N"), cl::desc("Stop each training process after this long (default: 30)"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::list<std::string> IgnoredLines("ignore", cl::value_desc("REGEX"), cl::desc("Leave matching lines out of the check; may be repeated"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<bool> Compare("compare", cl::desc("Also time clang -Os and -O3, PGO, BOLT and GCC"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<bool> SkipMasked("skip-masked", cl::desc("With --build: allow jumps on masks, as OBJ_DIR does"), cl::sub(TuneCommand), cl::cat(getCategory()));
-static cl::opt<std::string> OutputFolder("output", cl::init("muxopt-tuned"), cl::value_desc("DIR"), cl::desc("Where to leave the profile and the simulator (default: muxopt-tuned)"), cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<std::string> ModelFolder(cl::Positional,
+                                        cl::desc("[OBJ_DIR] [-- SIM_ARGS]"),
+                                        cl::sub(TuneCommand),
+                                        cl::cat(getCategory()));
+static cl::opt<std::string> BuildCommand(
+    "build", cl::value_desc("CMD"),
+    cl::desc("In place of OBJ_DIR: a shell command that builds the program"),
+    cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::list<std::string>
+    RunCommands("run", cl::value_desc("CMD"),
+                cl::desc("A shell command of the test; may be repeated"),
+                cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<std::string> RunFolder(
+    "cwd", cl::init("."), cl::value_desc("DIR"),
+    cl::desc("The folder whose copies the commands run in (default: .)"),
+    cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<double> TrainSeconds(
+    "train-seconds", cl::init(30), cl::value_desc("N"),
+    cl::desc("Stop each training process after this long (default: 30)"),
+    cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::list<std::string> IgnoredLines(
+    "ignore", cl::value_desc("REGEX"),
+    cl::desc("Leave matching lines out of the check; may be repeated"),
+    cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<bool>
+    Compare("compare",
+            cl::desc("Also time clang -Os and -O3, PGO, BOLT and GCC"),
+            cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<bool>
+    SkipMasked("skip-masked",
+               cl::desc("With --build: allow jumps on masks, as OBJ_DIR does"),
+               cl::sub(TuneCommand), cl::cat(getCategory()));
+static cl::opt<std::string> OutputFolder(
+    "output", cl::init("muxopt-tuned"), cl::value_desc("DIR"),
+    cl::desc(
+        "Where to leave the profile and the simulator (default: muxopt-tuned)"),
+    cl::sub(TuneCommand), cl::cat(getCategory()));
 
 /// Short tests are repeated for about this long, and the best time counts.
 static constexpr double TimingSeconds = 5;
@@ -48,8 +77,10 @@ namespace {
 
 class Tuner {
 public:
-  Tuner(const Installation &Home, Project P, std::vector<Regex> Ignored, ScratchFolder Scratch)
-      : Home(Home), P(std::move(P)), Ignored(std::move(Ignored)), Scratch(std::move(Scratch)) {}
+  Tuner(const Installation &Home, Project P, std::vector<Regex> Ignored,
+        ScratchFolder Scratch)
+      : Home(Home), P(std::move(P)), Ignored(std::move(Ignored)),
+        Scratch(std::move(Scratch)) {}
 
   Error run() {
     // Stock goes first, so that a broken build or test shows at once.
@@ -78,13 +109,15 @@ private:
   };
 
   void say(const Twine &Step) const {
-    const std::chrono::duration<double> Elapsed = std::chrono::steady_clock::now() - Start;
+    const std::chrono::duration<double> Elapsed =
+        std::chrono::steady_clock::now() - Start;
     errs() << formatv("[{0,4:F0} s] {1}\n", Elapsed.count(), Step.str());
   }
 
   /// Clang with the flags that the tuned build gets too, and then \p More.
   Toolchain getStock(const Words &More = {}) const {
-    Toolchain Tools{Installation::getLLVMTool("clang"), Installation::getLLVMTool("clang++")};
+    Toolchain Tools{Installation::getLLVMTool("clang"),
+                    Installation::getLLVMTool("clang++")};
     if (P.isVerilated())
       Tools.Flags = {"-O3"};
     if (P.isVerilated() || SkipMasked)
@@ -94,7 +127,8 @@ private:
   }
 
   Toolchain getMuxOpt(const std::string &Flag) const {
-    Toolchain Tools{Home.getTool("muxopt-cc"), Home.getTool("muxopt-c++"), getStock({Flag}).Flags};
+    Toolchain Tools{Home.getTool("muxopt-cc"), Home.getTool("muxopt-c++"),
+                    getStock({Flag}).Flags};
     if (P.isVerilated() || SkipMasked)
       Tools.Flags.emplace_back("-fmux-skip-masked");
     return Tools;
@@ -105,7 +139,8 @@ private:
     return P.build(Tools, Home, Scratch / ("build" + utostr(NumBuilds++)));
   }
 
-  Expected<Behaviour> test(const Build &Made, const Environment &Env = {}, const Words &Wrapper = {}) {
+  Expected<Behaviour> test(const Build &Made, const Environment &Env = {},
+                           const Words &Wrapper = {}) {
     Expected<std::vector<Job>> Jobs = P.prepareTest(Made, Scratch / "run");
     if (!Jobs)
       return Jobs.takeError();
@@ -123,12 +158,19 @@ private:
       return E;
     if (Error E = test(Stock).moveInto(Again))
       return E;
-    if (std::string Difference = Reference->findDifference(*Again); !Difference.empty())
-      return createStringError("the test is nondeterministic: between two runs of the stock build, " + Difference +
-                               "\nFix its seed, or leave such lines out with --ignore REGEX.");
+    if (std::string Difference = Reference->findDifference(*Again);
+        !Difference.empty())
+      return createStringError(
+          "the test is nondeterministic: between two runs of the stock "
+          "build, " +
+          Difference +
+          "\nFix its seed, or leave such lines out with --ignore REGEX.");
     if (Reference->Status)
-      WithColor::warning(errs(), "muxopt") << "the test fails with the stock build too: status " << Reference->Status << "\n";
-    Entries.push_back({"stock clang", Stock, std::min(Reference->Seconds, Again->Seconds), 1});
+      WithColor::warning(errs(), "muxopt")
+          << "the test fails with the stock build too: status "
+          << Reference->Status << "\n";
+    Entries.push_back({"stock clang", Stock,
+                       std::min(Reference->Seconds, Again->Seconds), 1});
     return Error::success();
   }
 
@@ -144,37 +186,56 @@ private:
         for (const Counters &C : U.Counts)
           Sites += static_cast<double>(C.Count);
     }
-    if (Sites > 0 && (UserSeconds < MinJudgedSeconds || Sites >= UserSeconds * MinSitesPerSecond))
+    if (Sites > 0 && (UserSeconds < MinJudgedSeconds ||
+                      Sites >= UserSeconds * MinSitesPerSecond))
       return Error::success();
-    return createStringError(formatv("the plugin touched no hot function: {0:F0} muxes ran in {1:F2} s of training. "
-                                     "The build must compile the hot code afresh, with $CC or $CXX and with -O1 or more, "
-                                     "and the test must run what it builds and not crash.", Sites, UserSeconds));
+    return createStringError(
+        formatv("the plugin touched no hot function: {0:F0} muxes ran in "
+                "{1:F2} s of training. "
+                "The build must compile the hot code afresh, with $CC or $CXX "
+                "and with -O1 or more, "
+                "and the test must run what it builds and not crash.",
+                Sites, UserSeconds));
   }
 
   Expected<Build> buildTuned() {
-    Expected<Build> Training = build("MuxOpt, for training", getMuxOpt("-fmux-profile-generate"));
+    Expected<Build> Training =
+        build("MuxOpt, for training", getMuxOpt("-fmux-profile-generate"));
     if (!Training)
       return Training;
     say(formatv("training for up to {0} s", TrainSeconds.getValue()));
-    Expected<Behaviour> Run = test(*Training, {{"MUXOPT_PROFILE_FILE", getProfile()}, {"MUXOPT_TRAIN_SECONDS", getTrainSeconds()}});
+    Expected<Behaviour> Run =
+        test(*Training, {{"MUXOPT_PROFILE_FILE", getProfile()},
+                         {"MUXOPT_TRAIN_SECONDS", getTrainSeconds()}});
     if (!Run)
       return Run.takeError();
     if (Error E = checkCoverage(Run->UserSeconds))
       return E;
-    return build("MuxOpt, from the profile", getMuxOpt("-fmux-profile-use=" + getProfile().string()));
+    return build("MuxOpt, from the profile",
+                 getMuxOpt("-fmux-profile-use=" + getProfile().string()));
   }
 
-  static std::string getTrainSeconds() { return std::to_string(TrainSeconds.getValue()); }
+  static std::string getTrainSeconds() {
+    return std::to_string(TrainSeconds.getValue());
+  }
 
   /// Continuous mode keeps the counts of a run that the time limit ends.
   Expected<Build> buildWithPGO() {
-    Expected<Build> Training = build("PGO, for training", getStock({"-fprofile-generate", "-fprofile-continuous"}));
+    Expected<Build> Training =
+        build("PGO, for training",
+              getStock({"-fprofile-generate", "-fprofile-continuous"}));
     if (!Training)
       return Training;
     const Path Raw = Scratch / "pgo", Merged = Scratch / "pgo.profdata";
-    if (Error E = test(*Training, {{"LLVM_PROFILE_FILE", Raw / "%c%p-%m.profraw"}}, {"timeout", getTrainSeconds()}).takeError())
+    if (Error E =
+            test(*Training, {{"LLVM_PROFILE_FILE", Raw / "%c%p-%m.profraw"}},
+                 {"timeout", getTrainSeconds()})
+                .takeError())
       return E;
-    if (Error E = Job{{Installation::getLLVMTool("llvm-profdata"), "merge", "-o", Merged, Raw}}.check().takeError())
+    if (Error E = Job{{Installation::getLLVMTool("llvm-profdata"), "merge",
+                       "-o", Merged, Raw}}
+                      .check()
+                      .takeError())
       return E;
     return build("PGO", getStock({"-fprofile-use=" + Merged.string()}));
   }
@@ -182,28 +243,36 @@ private:
   /// BOLT writes its counts only at exit, so it trains on the whole test.
   Expected<Build> buildWithBOLT() {
     if (!P.isVerilated())
-      return createStringError("with --build, the program's files are not known");
-    Expected<Build> Made = build("BOLT", getStock({"-Qunused-arguments", "-Wl,--emit-relocs"}));
+      return createStringError(
+          "with --build, the program's files are not known");
+    Expected<Build> Made =
+        build("BOLT", getStock({"-Qunused-arguments", "-Wl,--emit-relocs"}));
     if (!Made)
       return Made;
     const std::string Plain = Made->Simulator, Counts = Scratch / "bolt.fdata";
     auto Rewrite = [&](const char *Name, const Words &Options) {
       Made->Simulator = Made->Folder / Name;
-      Job Bolt{{Installation::getLLVMTool("llvm-bolt"), Plain, "-o", Made->Simulator}};
+      Job Bolt{{Installation::getLLVMTool("llvm-bolt"), Plain, "-o",
+                Made->Simulator}};
       append_range(Bolt.Command, Options);
       return Bolt.check().takeError();
     };
-    if (Error E = Rewrite("bolt-training", {"-instrument", "-instrumentation-file=" + Counts}))
+    if (Error E = Rewrite("bolt-training",
+                          {"-instrument", "-instrumentation-file=" + Counts}))
       return E;
     if (Error E = test(*Made).takeError())
       return E;
-    if (Error E = Rewrite("bolt-result", {"-data=" + Counts, "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions", "-split-all-cold"}))
+    if (Error E = Rewrite("bolt-result",
+                          {"-data=" + Counts, "-reorder-blocks=ext-tsp",
+                           "-reorder-functions=cdsort", "-split-functions",
+                           "-split-all-cold"}))
       return E;
     return Made;
   }
 
   Expected<Build> buildWithGCC() {
-    auto CC = sys::findProgramByName("gcc"), CXX = sys::findProgramByName("g++");
+    auto CC = sys::findProgramByName("gcc"),
+         CXX = sys::findProgramByName("g++");
     if (!CC || !CXX)
       return createStringError("it is not installed");
     return build("GCC -O3", {*CC, *CXX, {"-O3"}, /*IsGCC=*/true});
@@ -214,7 +283,9 @@ private:
       if (Made)
         Entries.push_back({Name, *Made});
       else
-        WithColor::warning(errs(), "muxopt") << "leaving out " << Name << ": " << toString(Made.takeError()) << "\n";
+        WithColor::warning(errs(), "muxopt")
+            << "leaving out " << Name << ": " << toString(Made.takeError())
+            << "\n";
     };
     for (const char *Level : {"-Os", "-O3"}) {
       Toolchain Tools = getStock();
@@ -228,7 +299,8 @@ private:
 
   Error timeAll() {
     const double Affordable = TimingSeconds / Reference->Seconds;
-    const auto Rounds = static_cast<unsigned>(std::clamp<double>(Affordable, 1, MaxRounds));
+    const auto Rounds =
+        static_cast<unsigned>(std::clamp<double>(Affordable, 1, MaxRounds));
     for (unsigned Round = 1; Round <= Rounds; ++Round) {
       say(formatv("checking and timing, round {0} of {1}", Round, Rounds));
       for (Entry &E : Entries) {
@@ -238,8 +310,11 @@ private:
         Expected<Behaviour> Run = test(E.Made);
         if (!Run)
           return Run.takeError();
-        if (std::string Difference = Reference->findDifference(*Run); !Difference.empty())
-          return createStringError("the check failed: between the stock build (<) and " + E.Name + " (>), " + Difference);
+        if (std::string Difference = Reference->findDifference(*Run);
+            !Difference.empty())
+          return createStringError(
+              "the check failed: between the stock build (<) and " + E.Name +
+              " (>), " + Difference);
         E.Seconds = std::min(E.Seconds, Run->Seconds);
       }
     }
@@ -248,10 +323,14 @@ private:
 
   Error finish(const Build &Tuned) const {
     const double Ours = Entries[1].Seconds;
-    outs() << "The exit status, output and written files match the stock build's.\n\n";
+    outs() << "The exit status, output and written files match the stock "
+              "build's.\n\n";
     for (const Entry &E : Entries)
-      outs() << formatv("{0,-12} {1,9:F3} s", E.Name, E.Seconds)
-             << (&E == &Entries[1] ? "\n" : formatv("   speed-up {0:F2}x\n", E.Seconds / Ours).str());
+      outs()
+          << formatv("{0,-12} {1,9:F3} s", E.Name, E.Seconds)
+          << (&E == &Entries[1]
+                  ? "\n"
+                  : formatv("   speed-up {0:F2}x\n", E.Seconds / Ours).str());
     outs() << "\n";
 
     std::error_code EC;
@@ -260,12 +339,17 @@ private:
       if (File.empty())
         continue;
       const Path Copy = P.OutputFolder / File.filename();
-      if (fs::copy_file(File, Copy, fs::copy_options::overwrite_existing, EC); EC)
+      if (fs::copy_file(File, Copy, fs::copy_options::overwrite_existing, EC);
+          EC)
         return checkFile(Copy, EC);
       outs() << "Wrote " << Copy.string() << "\n";
     }
-    const Words Flags = getMuxOpt("-fmux-profile-use=" + (P.OutputFolder / getProfile().filename()).string()).Flags;
-    outs() << "To build it yourself, compile with muxopt-cc or muxopt-c++ and: " << join(Flags, " ") << "\n";
+    const Words Flags =
+        getMuxOpt("-fmux-profile-use=" +
+                  (P.OutputFolder / getProfile().filename()).string())
+            .Flags;
+    outs() << "To build it yourself, compile with muxopt-cc or muxopt-c++ and: "
+           << join(Flags, " ") << "\n";
     return Error::success();
   }
 
@@ -273,7 +357,8 @@ private:
   const Project P;
   const std::vector<Regex> Ignored;
   const ScratchFolder Scratch;
-  const std::chrono::steady_clock::time_point Start = std::chrono::steady_clock::now();
+  const std::chrono::steady_clock::time_point Start =
+      std::chrono::steady_clock::now();
   unsigned NumBuilds = 0;
   std::optional<Behaviour> Reference;
   /// The stock build, the tuned one, and then any peers.
@@ -296,23 +381,32 @@ static Expected<Project> getProject(ArrayRef<std::string> Rest) {
   if (!BuildCommand.empty() && RunCommands.empty())
     return createStringError("--build needs at least one --run CMD");
   if (!RunCommands.empty() && !Rest.empty())
-    return createStringError("with --run, arguments go in the command, not after '--'");
+    return createStringError(
+        "with --run, arguments go in the command, not after '--'");
   if (!(TrainSeconds >= 0.001 && TrainSeconds <= 1e9))
     return createStringError("--train-seconds must be a positive number");
 
   std::error_code EC;
-  Project P{{}, {}, BuildCommand, RunCommands, Rest, fs::weakly_canonical(fs::absolute(OutputFolder.getValue(), EC), EC)};
+  Project P{
+      {},
+      {},
+      BuildCommand,
+      RunCommands,
+      Rest,
+      fs::weakly_canonical(fs::absolute(OutputFolder.getValue(), EC), EC)};
   if (Error E = findFolder(RunFolder, P.RunFolder))
     return E;
   if (!ModelFolder.empty())
     if (Error E = findFolder(ModelFolder, P.ModelFolder))
       return E;
-  if (P.OutputFolder == P.ModelFolder || (exists(P.OutputFolder, EC) && !is_directory(P.OutputFolder, EC)))
-    return createStringError("--output must be a folder, and not the verilated one");
+  if (P.OutputFolder == P.ModelFolder ||
+      (exists(P.OutputFolder, EC) && !is_directory(P.OutputFolder, EC)))
+    return createStringError(
+        "--output must be a folder, and not the verilated one");
   return P;
 }
 
-Error muxopt::tuneProgram(const Installation &Home, ArrayRef<std::string> Rest) {
+Error muxopt::tune(const Installation &Home, ArrayRef<std::string> Rest) {
   Expected<Project> P = getProject(Rest);
   if (!P)
     return P.takeError();
@@ -323,5 +417,6 @@ Error muxopt::tuneProgram(const Installation &Home, ArrayRef<std::string> Rest) 
   Expected<ScratchFolder> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  return Tuner(Home, std::move(*P), std::move(Ignored), std::move(*Scratch)).run();
+  return Tuner(Home, std::move(*P), std::move(Ignored), std::move(*Scratch))
+      .run();
 }

@@ -33,27 +33,35 @@ Expected<Path> muxopt::makeStandIn(const Path &Original, const Path &Root) {
     return checkFile(StandIn, EC);
   for (Path Above = Original; Above.has_relative_path();) {
     Above = Above.parent_path();
-    // The one entry that is on the way down exists already, and keeps its place.
+    // The one entry that is on the way down exists already, and keeps its
+    // place.
     std::error_code Exists;
-    for (fs::directory_iterator It(Above, EC); !EC && It != fs::directory_iterator(); It.increment(EC))
+    for (fs::directory_iterator It(Above, EC);
+         !EC && It != fs::directory_iterator(); It.increment(EC))
       fs::create_symlink(It->path(), Root / It->path().relative_path(), Exists);
   }
   return StandIn;
 }
 
-Error muxopt::copyContents(const Path &From, const Path &To, function_ref<bool(const Path &)> Skips) {
+Error muxopt::copyContents(const Path &From, const Path &To,
+                           function_ref<bool(const Path &)> Skips) {
   std::error_code EC;
   std::vector<fs::directory_entry> Entries;
   uint64_t Bytes = 0;
-  for (fs::recursive_directory_iterator It(From, EC); !EC && It != fs::recursive_directory_iterator(); It.increment(EC)) {
+  for (fs::recursive_directory_iterator It(From, EC);
+       !EC && It != fs::recursive_directory_iterator(); It.increment(EC)) {
     // The scratch folder may lie inside the folder being copied.
-    if (Skips(It->path()) || StringRef(To.c_str()).starts_with(It->path().string() + "/")) {
+    if (Skips(It->path()) ||
+        StringRef(To.c_str()).starts_with(It->path().string() + "/")) {
       It.disable_recursion_pending();
       continue;
     }
     Entries.push_back(*It);
-    if (fs::is_regular_file(It->symlink_status(EC)) && (Bytes += It->file_size(EC)) > MaxCopiedBytes)
-      return createStringError("'" + From.string() + "' holds more than 4 GiB, too much to copy for every run; give a smaller folder with --cwd");
+    if (fs::is_regular_file(It->symlink_status(EC)) &&
+        (Bytes += It->file_size(EC)) > MaxCopiedBytes)
+      return createStringError("'" + From.string() +
+                               "' holds more than 4 GiB, too much to copy for "
+                               "every run; give a smaller folder with --cwd");
   }
   if (EC)
     return checkFile(From, EC);
@@ -76,9 +84,11 @@ Error muxopt::copyContents(const Path &From, const Path &To, function_ref<bool(c
   return Error::success();
 }
 
-void muxopt::forEachFile(const Path &Folder, function_ref<void(const Path &)> Visit) {
+void muxopt::forEachFile(const Path &Folder,
+                         function_ref<void(const Path &)> Visit) {
   std::error_code EC;
-  for (fs::recursive_directory_iterator It(Folder, EC); !EC && It != fs::recursive_directory_iterator(); It.increment(EC))
+  for (fs::recursive_directory_iterator It(Folder, EC);
+       !EC && It != fs::recursive_directory_iterator(); It.increment(EC))
     if (fs::is_regular_file(It->symlink_status(EC)))
       Visit(It->path());
 }

@@ -24,6 +24,12 @@ struct Address {
 
   static Address of(const llvm::Instruction &Access);
 
+  /// Whether these bytes meet \p Other's, given that the bases are equal.
+  bool overlaps(const Address &Other) const {
+    return Offset < Other.Offset + static_cast<int64_t>(Other.Size) &&
+           Other.Offset < Offset + static_cast<int64_t>(Size);
+  }
+
   /// Whether these bytes lie within the first \p Bytes of the base.
   bool isWithin(uint64_t Bytes) const {
     return Offset >= 0 && Size <= Bytes &&
@@ -33,6 +39,9 @@ struct Address {
 
 /// Whether two loads or stores surely touch the same bytes as the same type.
 bool isSameLocation(const llvm::Instruction &A, const llvm::Instruction &B);
+
+/// Whether \p I is a load whose address is known from the function's start.
+bool canTestEarly(const llvm::Instruction &I);
 
 /// Whether \p I is a load or store that is neither volatile nor atomic.
 bool isSimpleAccess(const llvm::Instruction &I);

@@ -28,6 +28,10 @@ namespace muxopt {
 /// An instruction and the constant that it usually is.
 using Assumption = std::pair<llvm::Instruction *, llvm::Constant *>;
 
+/// What \p I is known to equal if it has these operands, or null.
+llvm::Value *simplifyWith(llvm::Instruction &I,
+                          llvm::ArrayRef<llvm::Value *> Operands);
+
 /// A mux that is spelled as logic. `x & g`, `x | g` and a whole AND-OR tree are
 /// each a choice between their full value and what they fold to when the guards
 /// have their usual values.
@@ -55,7 +59,9 @@ public:
 
   /// Keeps the instructions of \p Mux out of later ones.
   void claim(const MaskMux &Mux);
-  bool isClaimed(const llvm::Instruction *I) const { return Claimed.contains(I); }
+  bool isClaimed(const llvm::Instruction *I) const {
+    return Claimed.contains(I);
+  }
 
 private:
   struct Fold {

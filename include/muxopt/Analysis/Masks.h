@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// People write `x & -bit` so that timing does not reveal `bit`, and InstCombine
-/// turns it into a select like any other. Nothing on an instruction survives
-/// that, so masks are recorded for a whole function, and follow it into any
-/// function that it is inlined into.
+/// People write `x & -bit` so that timing does not reveal `bit`, and
+/// InstCombine turns it into a select like any other. Nothing on an instruction
+/// survives that, so masks are recorded for a whole function, and follow it
+/// into any function that it is inlined into.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -22,9 +22,8 @@ namespace muxopt {
 /// all. A load stops at whatever may write, free or end the life of its bytes,
 /// or synchronize; a store also stops at reads and at calls that may not
 /// return. Takes linear time.
-std::vector<unsigned>
-findSinkLimits(llvm::ArrayRef<llvm::Instruction *> Insts,
-               llvm::BatchAAResults &AA);
+std::vector<unsigned> findSinkLimits(llvm::ArrayRef<llvm::Instruction *> Insts,
+                                     llvm::BatchAAResults &AA);
 
 } // namespace muxopt
 

@@ -47,10 +47,16 @@ public:
     return Stale.contains(&Load);
   }
 
+  /// Whether nothing can have been freed between entry and \p Load. Answered
+  /// only for loads whose address is computed.
+  bool argumentsAreIntactAt(const llvm::Instruction &Load) const {
+    return Intact.contains(&Load);
+  }
+
 private:
   friend class ProofFinder;
   llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs;
-  llvm::DenseSet<const llvm::Instruction *> Stale;
+  llvm::DenseSet<const llvm::Instruction *> Stale, Intact;
 };
 
 } // namespace muxopt

@@ -54,8 +54,8 @@ struct SelectMux {
   /// Selects that are stored back to where one side was loaded from. That side
   /// needs neither the load nor the store.
   std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Held;
-  /// Selects whose only use is a store, and that are constant on this side. Each
-  /// side gets a store of its own.
+  /// Selects whose only use is a store, and that are constant on this side.
+  /// Each side gets a store of its own.
   std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Fixed;
 
   /// Every select of the mux.

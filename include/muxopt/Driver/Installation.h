@@ -18,9 +18,13 @@ public:
 
   std::string getPlugin() const { return Prefix + "/lib/MuxOpt.so"; }
   std::string getRuntime() const { return Prefix + "/lib/libMuxOptRuntime.a"; }
-  std::string getVerilatorMakefile() const { return Prefix + "/share/muxopt/verilator.mk"; }
+  std::string getVerilatorMakefile() const {
+    return Prefix + "/share/muxopt/verilator.mk";
+  }
   std::string getIncludeDir() const { return Prefix + "/include"; }
-  std::string getTool(const std::string &Name) const { return Prefix + "/bin/" + Name; }
+  std::string getTool(const std::string &Name) const {
+    return Prefix + "/bin/" + Name;
+  }
 
   /// A tool of the LLVM that the plugin was built for, such as `clang++`.
   static std::string getLLVMTool(const std::string &Name);

@@ -16,9 +16,7 @@
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
 
-#include <cstdlib>
 namespace muxopt {
-inline double tune(const char *N, double D) { const char *V = getenv(N); return V ? atof(V) : D; } // TUNE
 
 /// What is known of a condition. Bias and misses are independent: a strict
 /// alternation is even and never missed, a random 90/10 is missed one in ten.
@@ -87,12 +85,15 @@ struct Decision {
   double getRegret(Form Actual) const;
 };
 
+/// The operations that one jump is worth where \p Costs says that it stands.
+double getJumpWork(const MuxCosts &Costs);
+
 /// Cycles lost to one misprediction on \p Target.
 double getMissCycles(const Machine &Target);
 
 /// \p Current matters only to the limits on how much is staked on a guess.
-Decision decide(const MuxCosts &Costs, const Evidence &E,
-                const Machine &Target, Form Current);
+Decision decide(const MuxCosts &Costs, const Evidence &E, const Machine &Target,
+                Form Current);
 
 /// Whether decide() could choose a branch for \p E, given the right costs.
 bool mayPreferBranch(const Evidence &E);

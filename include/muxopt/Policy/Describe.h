@@ -20,9 +20,11 @@ class Judge;
 class ReadableInfo;
 
 /// Prices and decides the muxes among \p Sites as if there were no profile.
-std::vector<MuxInfo> describeMuxes(llvm::Function &F, llvm::ArrayRef<Site> Sites,
-                                   const ReadableInfo &Readable, llvm::BatchAAResults &AA,
-                                   Judge &J, llvm::StringSaver &Strings);
+std::vector<MuxInfo> describeMuxes(llvm::Function &F,
+                                   llvm::ArrayRef<Site> Sites,
+                                   const ReadableInfo &Readable,
+                                   llvm::BatchAAResults &AA, Judge &J,
+                                   llvm::StringSaver &Strings);
 
 } // namespace muxopt
 

@@ -27,6 +27,7 @@ class Type;
 namespace muxopt {
 
 class Measurements;
+struct SteadyPath;
 
 /// Whether \p F has any hint or PGO data.
 bool hasHints(const llvm::Function &F);
@@ -35,14 +36,16 @@ bool hasHints(const llvm::Function &F);
 /// applies the policy to the cost model's answer, and explains the result.
 class Judge {
 public:
-  Judge(llvm::Function &F, const Options &Opts, const Measurements &Measured, const llvm::LoopInfo &LI,
-        const llvm::TargetTransformInfo &TTI,
+  Judge(llvm::Function &F, const Options &Opts, const Measurements &Measured,
+        const llvm::LoopInfo &LI, const llvm::TargetTransformInfo &TTI,
         llvm::OptimizationRemarkEmitter &ORE);
 
   const llvm::TargetTransformInfo &getTTI() const { return TTI; }
   const Machine &getMachine() const { return Target; }
   /// Whether the policy or a stress mode overrides all evidence.
-  bool isForced() const { return Rule == Policy::Branchless || Opts.Mode != Stress::None; }
+  bool isForced() const {
+    return Rule == Policy::Branchless || Opts.Mode != Stress::None;
+  }
 
   /// Counts one rewrite. False if `-debug-counter=muxopt-rewrite=` forbids it.
   static bool mayRewrite();
@@ -71,6 +74,13 @@ public:
 
   /// Decides a mux that now has the form \p Current.
   Decision decide(const MuxCosts &Costs, const Evidence &E, Form Current);
+
+  /// How likely the branch that ends \p BB is to be true, if it is in sprawling
+  /// code and nothing better is known. There, a taken jump is dear.
+  std::optional<double> guessLayout(const llvm::BasicBlock &BB);
+
+  /// Whether \p Path should get a copy behind one test. If so, gives a remark.
+  bool wantsShortcut(const SteadyPath &Path, const Evidence &Test);
 
   /// Gives the one remark for a mux that was \p Before and ends up as decided.
   void explain(const llvm::Instruction &Site, Form Before, const Decision &D,

@@ -7,6 +7,7 @@
 #ifndef MUXOPT_POLICY_MEASUREMENTS_H
 #define MUXOPT_POLICY_MEASUREMENTS_H
 
+#include "muxopt/Analysis/Folding.h"
 #include "muxopt/Analysis/Sites.h"
 #include "muxopt/Policy/CostModel.h"
 #include "llvm/IR/Instruction.h"
@@ -28,13 +29,26 @@ class Measurements {
 public:
   /// Takes in the counters that were found for \p Sites. Weights the branches
   /// too, unless PGO has.
-  void add(llvm::ArrayRef<Site> Sites, llvm::ArrayRef<std::optional<Counters>> Counts);
+  void add(llvm::ArrayRef<Site> Sites,
+           llvm::ArrayRef<std::optional<Counters>> Counts);
 
   /// The evidence on a branch, switch or select.
   std::optional<Evidence> getEvidence(const llvm::Instruction &Site) const;
-  void setEvidence(const llvm::Instruction &Site, const Evidence &E) { Muxes[&Site] = E; }
+  void setEvidence(const llvm::Instruction &Site, const Evidence &E) {
+    Muxes[&Site] = E;
+  }
 
   std::optional<UsualValue> getUsualValue(const llvm::Instruction &I) const;
+
+  /// The value that \p I all but always has, or null. Only such guards share a
+  /// test, since one that fails sends all the others' work down the slow path.
+  llvm::Constant *getSteadyValue(const llvm::Instruction &I) const;
+
+  /// The evidence on the condition that all \p Guards hold.
+  Evidence getEvidence(llvm::ArrayRef<Assumption> Guards) const;
+
+  /// Hands what is known of \p Old to its copy, which now runs in its place.
+  void move(const llvm::Instruction &Old, const llvm::Instruction &New);
 
   bool empty() const { return Muxes.empty() && Values.empty(); }
 

@@ -8,8 +8,10 @@
 #define MUXOPT_POLICY_PRIORS_H
 
 #include "muxopt/Policy/CostModel.h"
+#include <optional>
 
 namespace llvm {
+class BranchInst;
 class Instruction;
 class LoopInfo;
 } // namespace llvm
@@ -19,6 +21,11 @@ namespace muxopt {
 /// Guesses how the condition of a branch, switch or select behaves.
 Evidence guessFromShape(const llvm::Instruction &Site,
                         const llvm::LoopInfo &LI);
+
+/// In generated models most of the design is idle at any time: enables are off,
+/// and decoders do not match. Returns the chance that \p Br is true, if its
+/// shape shows which side is the idle one.
+std::optional<double> guessIdleSide(const llvm::BranchInst &Br);
 
 } // namespace muxopt
 

@@ -45,7 +45,8 @@ private:
   using Place = std::pair<unsigned, unsigned>;
   class Alignment;
 
-  llvm::SmallVector<unsigned> findFunctions(llvm::StringRef Name, bool IsLocal) const;
+  llvm::SmallVector<unsigned> findFunctions(llvm::StringRef Name,
+                                            bool IsLocal) const;
   void indexEverything();
 
   llvm::StringRef Source;

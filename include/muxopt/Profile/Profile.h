@@ -64,7 +64,8 @@ struct UnitInfo {
 
   /// A format::UnitHeader and the description that follows it.
   std::string encode() const;
-  static llvm::Expected<UnitInfo> decode(llvm::StringRef Description, uint32_t NumSites);
+  static llvm::Expected<UnitInfo> decode(llvm::StringRef Description,
+                                         uint32_t NumSites);
 };
 
 /// A checked profile file.
@@ -79,7 +80,8 @@ public:
 
   /// Errors name the file and the cause.
   static llvm::Expected<Profile> read(const llvm::Twine &Path);
-  static llvm::Expected<Profile> parse(std::unique_ptr<llvm::MemoryBuffer> Buffer);
+  static llvm::Expected<Profile>
+  parse(std::unique_ptr<llvm::MemoryBuffer> Buffer);
 
   llvm::ArrayRef<Unit> units() const { return Units; }
 

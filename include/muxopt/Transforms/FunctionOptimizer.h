@@ -22,7 +22,8 @@ class Matcher;
 /// analysis manager up to date.
 class FunctionOptimizer {
 public:
-  FunctionOptimizer(llvm::Function &F, llvm::FunctionAnalysisManager &FAM, const Options &Opts);
+  FunctionOptimizer(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
+                    const Options &Opts);
 
   /// Looks the function's sites up in a profile. Returns whether any has data.
   bool measure(Matcher &Profile);
@@ -45,6 +46,8 @@ private:
   void removeUnreachableBlocks();
   std::vector<Site> exposeSites();
   void decideBranches();
+  void decidePaths();
+  void decideSelectedLoads();
   void decideSelects();
 
   llvm::Function &F;

@@ -22,7 +22,9 @@ struct Guard {
 
   explicit operator bool() const { return Cond; }
   Guard inverse() const { return {Cond, !Negated}; }
-  bool operator==(Guard Other) const { return Cond == Other.Cond && Negated == Other.Negated; }
+  bool operator==(Guard Other) const {
+    return Cond == Other.Cond && Negated == Other.Negated;
+  }
 
   /// The guard as one value.
   llvm::Value *get(llvm::IRBuilderBase &B) const;
@@ -44,14 +46,12 @@ public:
   bool hasConditionalForm(const llvm::Instruction &Access) const;
 
   /// Guards a load, a store or a small memory intrinsic, and may erase it.
-  /// When \p G is false a load gives zero, or \p Else, which may be given only if
-  /// there is a conditional form.
-  void apply(llvm::Instruction &Access, Guard G,
-                     llvm::Value *Else = nullptr);
+  /// When \p G is false a load gives zero, or \p Else, which may be given only
+  /// if there is a conditional form.
+  void apply(llvm::Instruction &Access, Guard G, llvm::Value *Else = nullptr);
 
 private:
-  void makeConditional(llvm::Instruction &Access, Guard G,
-                               llvm::Value *Else);
+  void makeConditional(llvm::Instruction &Access, Guard G, llvm::Value *Else);
   /// Constant zeros. Loads from them never wait for a store.
   llvm::Value *getZeros();
   llvm::AllocaInst *getScratch(uint64_t Size);

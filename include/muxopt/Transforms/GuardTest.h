@@ -14,12 +14,12 @@ namespace muxopt {
 /// Tests one value, just after it is computed.
 llvm::Value *createTest(Assumption Guard);
 
-/// Whether \p I is a load whose address is known from the function's start.
-bool canTestEarly(const llvm::Instruction &I);
-
-/// Tests many loads at once, by loading them again in front of \p Before. They
-/// must all be sure to run, and to read what they would read there.
-llvm::Value *createEarlyTest(llvm::ArrayRef<Assumption> Guards, llvm::Instruction &Before);
+/// Tests many values at once, in front of \p Before. \p Values are known there.
+/// \p Loads come later, and are made again; that must be safe, and read the
+/// same.
+llvm::Value *createEarlyTest(llvm::ArrayRef<Assumption> Loads,
+                             llvm::ArrayRef<Assumption> Values,
+                             llvm::Instruction &Before);
 
 } // namespace muxopt
 

@@ -12,12 +12,16 @@
 #ifndef MUXOPT_TRANSFORMS_REWRITES_H
 #define MUXOPT_TRANSFORMS_REWRITES_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace llvm {
 class BasicBlock;
 class BatchAAResults;
 class DominatorTree;
 class Function;
+class Instruction;
 class LoopInfo;
+class SelectInst;
 } // namespace llvm
 
 namespace muxopt {
@@ -27,6 +31,7 @@ class BranchPlan;
 class MemoryGuard;
 class ReadableInfo;
 struct SelectPlan;
+struct SteadyPath;
 
 /// In tight loops, rewrites min and max as selects. \p WithFlags does the same
 /// for comparisons that are used as numbers.
@@ -34,6 +39,22 @@ void exposeSelects(const llvm::LoopInfo &LI, bool WithFlags);
 
 /// Gives each distant user of a value that is also in memory its own load.
 void reloadDistantValues(llvm::BasicBlock &BB, llvm::BatchAAResults &AA);
+
+/// Turns loads from a choice of readable fields into a choice of loads, if the
+/// outermost select \p IsWanted. \p OnCopy sees each new select.
+void splitSelectedLoads(
+    llvm::Function &F, const ReadableInfo &Readable,
+    llvm::function_ref<bool(const llvm::SelectInst &)> IsWanted,
+    llvm::function_ref<void(const llvm::SelectInst &Old, llvm::SelectInst &New)>
+        OnCopy);
+
+/// Gives \p Path a copy without branches, which is taken with \p Prob. Paths
+/// are to be taken in order, with one tree. \p OnCopy sees each copied
+/// instruction.
+void makeShortcut(
+    const SteadyPath &Path, double Prob, const llvm::DominatorTree &DT,
+    llvm::function_ref<void(llvm::Instruction &Old, llvm::Instruction &New)>
+        OnCopy);
 
 /// Guards each load that LLVM has run early through a reference whose object
 /// may be gone. Leaves the CFG alone. Returns whether anything changed.

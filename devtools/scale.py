@@ -1,0 +1,109 @@
+"""Huge functions: the plugin must not overflow its stack, and should take time
+and memory in proportion."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from .common import PLUGIN, Failure, print_table
+
+HEAD = "define i32 @f(ptr %p, ptr %q, i32 %v0) {\nb0:"
+STACK_KB = 1024
+
+
+def _test(n: int) -> str:
+    return (
+        f"%a{n} = getelementptr i32, ptr %p, i64 {n}\n"
+        f"%x{n} = load i32, ptr %a{n}\n%c{n} = icmp slt i32 %x{n}, %v{n}"
+    )
+
+
+def _triangles(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f"{_test(n)}\nbr i1 %c{n}, label %t{n}, label %b{n + 1}"
+        yield f"t{n}:\nstore i32 %v{n}, ptr %q\nbr label %b{n + 1}"
+        yield f"b{n + 1}:\n%v{n + 1} = phi i32 [%x{n}, %t{n}], [%v{n}, %b{n}]"
+    yield f"ret i32 %v{size}"
+
+
+def _selects(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f"{_test(n)}\n%m{n} = mul i32 %x{n}, 3"
+        yield f"%v{n + 1} = select i1 %c{n}, i32 %m{n}, i32 %v{n}\nstore i32 %v{n + 1}, ptr %a{n}"
+    yield f"ret i32 %v{size}"
+
+
+def _nested_branches(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f"{_test(n)}\n%v{n + 1} = add i32 %v{n}, %x{n}"
+        yield f"br i1 %c{n}, label %b{n + 1}, label %j{n}\nb{n + 1}:"
+    yield f"br label %j{size}\nj{size}:\n%r{size} = add i32 %v{size}, 1"
+    for n in reversed(range(size)):
+        yield f"br label %j{n}\nj{n}:\n%r{n} = phi i32 [%r{n + 1}, %j{n + 1}], [%x{n}, %b{n}]"
+    yield "ret i32 %r0"
+
+
+def _priority_chain(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f"{_test(n)}\n%v{n + 1} = add i32 %v{n}, 1"
+        yield f"br i1 %c{n}, label %join, label %b{n + 1}\nb{n + 1}:"
+    inputs = "".join(f"[%x{n}, %b{n}], " for n in range(size))
+    yield f"br label %join\njoin:\n%r = phi i32 {inputs}[0, %b{size}]\nret i32 %r"
+
+
+def _nested_selects(size: int) -> Iterator[str]:
+    for n in range(size):
+        yield f"%c{n} = icmp eq i32 %v0, {n}\n%v{n + 1} = select i1 %c{n}, i32 {n}, i32 %v{n}"
+    yield f"ret i32 %v{size}"
+
+
+# Each shape, and how many times fewer muxes it gets.
+SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
+    "branches in a row": (_triangles, 1),
+    "selects in a row": (_selects, 1),
+    "nested branches": (_nested_branches, 10),
+    "priority chain": (_priority_chain, 10),
+    "nested selects": (_nested_selects, 10),
+}
+MODES = ["policy=auto", "stress=flatten", "stress=branch"]
+
+
+def _opt(module: Path, parameters: str) -> tuple[float, float]:
+    """The CPU seconds and peak megabytes of one run, on a small stack."""
+    command = ["opt-22", f"-load-pass-plugin={PLUGIN}", "-mtriple=x86_64", "-disable-output"]
+    command += [f"-passes=muxopt<{parameters}>", str(module)]
+    limited = ["sh", "-c", f'ulimit -s {STACK_KB} && exec "$@"', "sh", *command]
+    with subprocess.Popen(limited) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise Failure(f"{' '.join(command)} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def _measure(shape: str, size: int) -> tuple[float, float]:
+    """What the plugin adds to opt, in its dearest mode."""
+    with tempfile.TemporaryDirectory() as home:
+        module = Path(home, "huge.ll")
+        module.write_text("\n".join([HEAD, *SHAPES[shape][0](size), "}\n"]))
+        base = _opt(module, "policy=off")
+        runs = [_opt(module, mode) for mode in MODES]
+    return max(run[0] for run in runs) - base[0], max(run[1] for run in runs) - base[1]
+
+
+def check(_: int, size: int) -> str:
+    for shape, (_maker, fewer) in SHAPES.items():
+        _measure(shape, size if fewer == 1 else 10_000)
+    return f"{size} muxes in a row, and 10000 nested, compile on a {STACK_KB} KiB stack"
+
+
+def main() -> None:
+    rows = []
+    for shape, (_, fewer) in SHAPES.items():
+        row = [shape]
+        for size in (10_000 // fewer, 100_000 // fewer):
+            seconds, megabytes = _measure(shape, size)
+            row.append(f"{size}: {seconds:.2f} s, {megabytes:.0f} MB")
+        rows.append(row)
+    print_table(["Shape", "Muxes: added time and memory", "Ten times as many"], rows)

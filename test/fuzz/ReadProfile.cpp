@@ -1,0 +1,37 @@
+//===- ReadProfile.cpp - A libFuzzer target for profiles ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "../../tools/muxopt/Findings.h"
+#include "muxopt/Profile/Matcher.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+static void use(StringRef Bytes) {
+  std::optional<Profile> P =
+      expectedToOptional(Profile::parse(MemoryBuffer::getMemBufferCopy(Bytes)));
+  if (!P)
+    return;
+  for (const Finding &F : getFindings(*P))
+    F.getAdvice();
+  Matcher M(*P, "muxes.cpp");
+  for (const Profile::Unit &U : P->units())
+    for (const FunctionInfo &F : U.Info.Functions)
+      M.match(F.Name, F.IsLocal, U.Info.Shapes);
+  cantFail(Profile::parse(MemoryBuffer::getMemBufferCopy(Profile::merge(*P))));
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  std::string Bytes(Data, Size);
+  use(Bytes);
+  // With a true header, the input gets past the checksum.
+  if (Size >= sizeof(format::FileHeader)) {
+    format::seal(Bytes.data(), Size);
+    use(Bytes);
+  }
+  return 0;
+}
