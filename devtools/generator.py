@@ -227,8 +227,8 @@ class Generator:
                 self.flags += 1
             lines.append(self.statement(frozenset(), 3))
         if self.random.random() < 0.3:
-            lines[2:] = [self.wire() for _ in range(self.random.randint(8, 24))]
-            lines.insert(self.random.randrange(2, len(lines)), self.effect(frozenset()))
+            lines[3:] = [self.wire() for _ in range(self.random.randint(8, 24))]
+            lines.insert(self.random.randrange(3, len(lines)), self.effect(frozenset()))
         body = "".join(f"  {line}\n" for line in lines)
         head = f"U64 {name}(const World &W, U32 Valid, Record &Ref, Netlist &Net)"
         return f"{head} {{\n{PROLOGUE}{body}  return {RESULT};\n}}\n"

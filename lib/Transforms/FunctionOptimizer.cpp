@@ -101,6 +101,7 @@ void FunctionOptimizer::instrument(Instrumenter &Output) {
   Output.add(F, getStableName(F), Sites,
              describeMuxes(F, Sites, *Readable, AA, J, Output.getStrings()),
              J.getMachine());
+  protectWriteBacks(F, Memory);
   invalidate();
 }
 

@@ -58,6 +58,8 @@ static void process(Function &F, FunctionAnalysisManager &FAM,
 
   FunctionOptimizer Optimizer(F, FAM, Opts);
   if (Output && canInstrument(F)) {
+    // The stock converter would drop volatile loads here too.
+    F.addFnAttr(DoneAttr, DoneDecided);
     Optimizer.instrument(*Output);
     return;
   }

@@ -63,6 +63,33 @@ SUBJECT void overwritten(Model *M, uint8_t *P) {
   M->Out[1] += dear(M->In[2], M->In[3]) & -uint32_t(M->Idle[1]);
 }
 
+// A run of enables is tested at once, and the branches stay as the slow path.
+// CHECK-LABEL: @enables(
+// CHECK: load i32
+// CHECK: br i1
+// CHECK-COUNT-3: br i1
+SUBJECT void enables(Model &M) {
+  if (M.Idle[2])
+    M.Out[0] = M.In[1];
+  if (M.Idle[3])
+    M.Out[1] = M.In[2];
+  if (M.Idle[4])
+    M.Idle[5] = M.Noisy;
+  if (M.Idle[5])
+    M.Out[2] = M.In[3];
+  if (M.Idle[6])
+    M.Out[3] = M.In[0];
+}
+
+// LLVM loads from a selected address. Split again, the register holds its value.
+// CHECK-LABEL: @holds(
+// CHECK-NOT: {{select|store}}
+// CHECK: br i1
+SUBJECT void holds(Model &M) {
+  M.Out[1] = M.Ready > M.Idle[7] ? M.Out[1] : M.In[2];
+  M.Out[2] = M.Ready > M.Idle[7] ? M.Out[2] : M.In[3];
+}
+
 // CHECK-LABEL: @unpredictable(
 // JUMPS unpredictable <= 0
 SUBJECT void unpredictable(Model *M) {
@@ -86,6 +113,10 @@ int main(int Argc, char **) {
       Step(&M);
       show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
     }
+    enables(M);
+    show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
+    holds(M);
+    show(M.Out[1] + M.Out[2]);
     overwritten(&M, M.Idle + 1);
     show(M.Out[0] + M.Out[1]);
   }
