@@ -15,6 +15,7 @@ def main() -> None:
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
     parser.add_argument("--layouts", type=int, default=4, help="links of each program")
     parser.add_argument("--cores", type=int, default=8, help="size of the model")
+    parser.add_argument("--size", type=int, default=100_000, help="muxes in a huge function")
     args = parser.parse_args()
     try:
         if args.suite == "kernels":
@@ -22,7 +23,7 @@ def main() -> None:
         elif args.suite == "model":
             bench_model.main(args.rounds, args.cores, args.trained)
         elif args.suite == "scale":
-            scale.main()
+            scale.main(args.size)
         else:
             bench_programs.main(args.rounds, args.only, args.trained, args.layouts)
     except Failure as failure:

@@ -98,11 +98,11 @@ def check(_: int, size: int) -> str:
     return f"{size} muxes in a row, and 10000 nested, compile on a {STACK_KB} KiB stack"
 
 
-def main() -> None:
+def main(most: int) -> None:
     rows = []
     for shape, (_, fewer) in SHAPES.items():
         row = [shape]
-        for size in (10_000 // fewer, 100_000 // fewer):
+        for size in (most // 10 // fewer, most // fewer):
             seconds, megabytes = _measure(shape, size)
             row.append(f"{size}: {seconds:.2f} s, {megabytes:.0f} MB")
         rows.append(row)

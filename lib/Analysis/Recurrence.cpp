@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Recurrence.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -48,6 +49,21 @@ double muxopt::getWork(const Instruction &I, const TargetTransformInfo &TTI) {
     return Size;
   return std::max(Size,
                   getCost(I, TTI, TargetTransformInfo::TCK_RecipThroughput));
+}
+
+unsigned muxopt::countDependentLoads(const Value *V) {
+  constexpr size_t MaxVisited = 64;
+  SmallMapVector<const Value *, unsigned, MaxVisited> Loads;
+  Loads[V] = 0;
+  unsigned Most = 0;
+  for (size_t Next = 0; Next != Loads.size() && Loads.size() < MaxVisited; ++Next) {
+    auto [From, Count] = Loads.begin()[Next];
+    Most = std::max(Most, Count);
+    for (const User *U : From->users())
+      if (Loads.size() < MaxVisited && !isa<CallBase, CmpInst, StoreInst>(U))
+        Loads.try_emplace(U, Count + isa<LoadInst>(U));
+  }
+  return Most;
 }
 
 bool Recurrence::canStudy(const Loop &L) {

@@ -41,6 +41,10 @@ static constexpr double PeakWidth = 6;
 /// The operations that a core has in flight.
 static constexpr double WindowWork = 400;
 static constexpr double LoadCycles = 5;
+/// The chain of a loop too large to study, if the mux picks what it chases. A
+/// branch starts those cache misses early: flat, SQLite's B-tree search made its
+/// whole benchmark 10% slower.
+static constexpr double PointerChaseCycles = 30;
 /// What a shortcut pays for each guard in its test, and for each instruction
 /// that it copies: only compile time. The models are not sensitive to either.
 static constexpr double SharedTestWork = 1.5, CopyWork = 0.05;
@@ -149,6 +153,8 @@ double Judge::getMergeWork(Type *Ty) {
 double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
                              const Value *Cond, double Prob, bool GuardsLoad) {
   const Recurrence *R = getRecurrence(BB);
+  if (!R && LI.getLoopFor(&BB) && any_of(Merges, [](const Merge &M) { return countDependentLoads(M.Result) > 1; }))
+    return PointerChaseCycles;
   if (!R || Merges.empty())
     return 0;
   double Flat = R->getFlatCycles(Merges, Cond, GuardsLoad ? LoadCycles : 0);

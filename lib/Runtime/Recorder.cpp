@@ -11,14 +11,17 @@ using namespace muxopt::runtime;
 using trace::Role;
 
 /// So many buffers are all modeled, and so many are all counted.
-static constexpr uint64_t ModeledBuffers = 64, CountedBuffers = 1024;
+static constexpr uint64_t ModeledBuffers = 128, CountedBuffers = 2048;
+/// A large program is counted for longer: until each site could have run this
+/// often.
+static constexpr uint64_t CountedRunsPerSite = 512;
 /// A burst runs each site about this often, so that its history fills.
-static constexpr uint64_t BurstRunsPerSite = 32, MinBurstBuffers = 8;
+static constexpr uint64_t BurstRunsPerSite = 32, MinBurstBuffers = 16;
 /// A prediction takes as long as counting this many outcomes.
 static constexpr uint64_t PredictionEffort = 6;
 /// Records skipped for each unit of effort. This holds the runtime to about
 /// half of the uninstrumented program's time.
-static constexpr uint64_t SkippedPerEffort = 3;
+static constexpr uint64_t SkippedPerEffort = 4;
 
 /// The record's first site, or the number of sites if the record is empty.
 static size_t getSite(const trace::Record &R) {
@@ -26,6 +29,12 @@ static size_t getSite(const trace::Record &R) {
       static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__start_muxopt_sites));
   const size_t Site = (R.Site - Base) / sizeof(trace::Site);
   return R.Site && Site < getNumSites() ? Site : getNumSites();
+}
+
+/// Roughly the buffers that fill while every site runs \p Runs times.
+static uint64_t getBuffers(uint64_t Runs) {
+  constexpr uint64_t TypicalLength = 4;
+  return getNumSites() * Runs / TypicalLength / Recorder::Capacity;
 }
 
 Recorder *Recorder::create() {
@@ -130,8 +139,7 @@ bool Recorder::isUnexplored() const {
 }
 
 void Recorder::planBurst() {
-  Burst = MinBurstBuffers +
-          (getNumSites() * BurstRunsPerSite / trace::SitesPerRecord / Capacity);
+  Burst = MinBurstBuffers + getBuffers(BurstRunsPerSite);
   // A gap of fixed length could fall into step with the program.
   Dice = (Dice * 6364136223846793005) + 1442695040888963407;
   const uint64_t Mean = 1 + (Effort * SkippedPerEffort / Capacity / LastBurst);
@@ -142,7 +150,7 @@ void Recorder::planBurst() {
 }
 
 void Recorder::flush() {
-  const bool IsExact = ++Buffers <= CountedBuffers;
+  const bool IsExact = ++Buffers <= CountedBuffers + getBuffers(CountedRunsPerSite);
   if (Gap) {
     --Gap;
     if (!Exploring && isUnexplored())

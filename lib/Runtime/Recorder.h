@@ -16,7 +16,7 @@ namespace muxopt::runtime {
 /// long one is sampled in bursts, which keep the predictor's histories true.
 class Recorder {
 public:
-  static constexpr size_t Capacity = 4096;
+  static constexpr size_t Capacity = 2048;
 
   /// A recorder in fresh memory, or null.
   static Recorder *create();

@@ -32,6 +32,9 @@ struct Merge {
   const llvm::Value *IfTrue, *IfFalse;
 };
 
+/// The most loads in a row that wait for \p V nearby, each for its address.
+unsigned countDependentLoads(const llvm::Value *V);
+
 /// Estimates the cycles that one round of a loop takes because of values that
 /// each round needs from the one before.
 class Recurrence {

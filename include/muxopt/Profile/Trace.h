@@ -28,7 +28,7 @@ enum class Role : uint8_t {
   Byte,   ///< A value.
 };
 
-inline constexpr unsigned SitesPerRecord = 4;
+inline constexpr unsigned SitesPerRecord = 12;
 
 /// The outcomes of consecutive sites.
 struct Record {
@@ -37,8 +37,9 @@ struct Record {
   uint8_t Outcomes[SitesPerRecord];
 };
 
-/// How many records may be written after one check of the cursor.
-inline constexpr unsigned RecordsPerCheck = 32;
+/// How many records may be written after one check of the cursor. They are all
+/// within reach of a one-byte displacement.
+inline constexpr unsigned RecordsPerCheck = 8;
 
 /// A site's entry in the section `muxopt_sites`.
 struct Site {
