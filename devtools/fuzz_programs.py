@@ -51,7 +51,7 @@ def harness() -> Path:
 
 def _compiler() -> list[str]:
     # The harness lets records and arrays overlap.
-    return [CLANGXX, "-w", "-fno-strict-aliasing", f"-I{FUZZ}", f"-I{ROOT}/include"]
+    return [CLANGXX, "-w", "-fuse-ld=lld", "-fno-strict-aliasing", f"-I{FUZZ}", f"-I{ROOT}/include"]
 
 
 def execute(source: Path, flags: list[str], env: dict[str, str] | None = None) -> list[str]:

@@ -21,18 +21,35 @@ using namespace muxopt;
 
 static constexpr unsigned MaxUseDepth = 4;
 
+namespace {
+/// How far a value is followed, which depends on how like a mask it is.
+enum class Reach : uint8_t {
+  /// To an `and` or `or`, through casts.
+  Near,
+  /// Also out of a helper, or into one.
+  Calls,
+  /// Also through phis and into memory.
+  Far,
+};
+} // namespace
+
 /// Whether \p V reaches an `and` or `or` with something other than \p Source,
-/// or leaves the function, after which it might.
-static bool isUsedAsMask(const Value &V, const Value *Source, bool CountEscapes,
+/// or goes where it might.
+static bool isUsedAsMask(const Value &V, const Value *Source, Reach How,
                          unsigned Depth = 0) {
   return any_of(V.users(), [&](const User *U) {
-    if (match(U, m_And(m_Value(), m_Value())) ||
-        match(U, m_Or(m_Value(), m_Value())))
-      return !is_contained(U->operands(), Source);
-    if (isa<CastInst, PHINode>(U) || match(U, m_Not(m_Value())))
-      return Depth < MaxUseDepth &&
-             isUsedAsMask(*U, Source, CountEscapes, Depth + 1);
-    return CountEscapes && isa<ReturnInst, StoreInst, CallBase>(U);
+    // `x & -x` finds a bit, and `x >> (-n & 31)` is half of a rotation.
+    if (match(U, m_CombineOr(m_And(m_Value(), m_Value()),
+                             m_Or(m_Value(), m_Value()))))
+      return !is_contained(U->operands(), Source) &&
+             !(U->hasOneUse() &&
+               match(U->user_back(), m_Shift(m_Value(), m_Specific(U))));
+    if (isa<CastInst>(U) || match(U, m_Not(m_Value())) ||
+        (isa<PHINode>(U) && How == Reach::Far))
+      return Depth < MaxUseDepth && isUsedAsMask(*U, Source, How, Depth + 1);
+    return isa<StoreInst>(U)
+               ? How == Reach::Far
+               : How >= Reach::Calls && isa<ReturnInst, CallBase>(U);
   });
 }
 
@@ -44,7 +61,7 @@ static bool isBit(const Value *V, const DataLayout &DL) {
 static bool mayBecomeBit(const Value *V) {
   while (match(V, m_CombineOr(m_ZExtOrSExt(m_Value(V)), m_Trunc(m_Value(V)))))
     ;
-  return isa<Argument, CallBase, PHINode>(V);
+  return isa<Argument, CallBase>(V);
 }
 
 static bool isMask(const Instruction &I) {
@@ -52,19 +69,23 @@ static bool isMask(const Instruction &I) {
     return false;
   const DataLayout &DL = I.getDataLayout();
   const Value *X = nullptr, *Y = nullptr;
-  if (match(&I, m_Neg(m_Value(X))))
-    return isUsedAsMask(I, X, isBit(X, DL) || mayBecomeBit(X));
+  if (match(&I, m_Neg(m_Value(X)))) {
+    Reach Unproved = mayBecomeBit(X) ? Reach::Calls : Reach::Near;
+    return isUsedAsMask(I, X, isBit(X, DL) ? Reach::Far : Unproved);
+  }
   if (match(&I, m_CombineOr(m_Add(m_Value(X), m_AllOnes()),
                             m_Sub(m_Value(X), m_One()))))
-    return (isBit(X, DL) || (mayBecomeBit(X) && !isa<PHINode>(X))) &&
-           isUsedAsMask(I, X, isBit(X, DL));
+    return isBit(X, DL) ? isUsedAsMask(I, X, Reach::Far)
+                        : mayBecomeBit(X) && isUsedAsMask(I, X, Reach::Near);
   if (match(&I, m_Mul(m_Value(X), m_Value(Y))))
     return !isa<Constant>(X) && !isa<Constant>(Y) &&
            (isBit(X, DL) || isBit(Y, DL));
   // Sign smears, and choices between no bits and all of them.
   if (isa<AShrOperator, SExtInst, SelectInst, PHINode>(I))
     return I.getType()->getIntegerBitWidth() > 1 &&
-           isUsedAsMask(I, nullptr, !isa<SelectInst, PHINode>(I)) &&
+           isUsedAsMask(I, nullptr,
+                        isa<SelectInst, PHINode>(I) ? Reach::Near
+                                                    : Reach::Far) &&
            ComputeNumSignBits(&I, DL) == I.getType()->getIntegerBitWidth();
   return false;
 }

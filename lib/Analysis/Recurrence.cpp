@@ -56,7 +56,8 @@ unsigned muxopt::countDependentLoads(const Value *V) {
   SmallMapVector<const Value *, unsigned, MaxVisited> Loads;
   Loads[V] = 0;
   unsigned Most = 0;
-  for (size_t Next = 0; Next != Loads.size() && Loads.size() < MaxVisited; ++Next) {
+  for (size_t Next = 0; Next != Loads.size() && Loads.size() < MaxVisited;
+       ++Next) {
     auto [From, Count] = Loads.begin()[Next];
     Most = std::max(Most, Count);
     for (const User *U : From->users())

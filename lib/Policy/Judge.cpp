@@ -42,8 +42,8 @@ static constexpr double PeakWidth = 6;
 static constexpr double WindowWork = 400;
 static constexpr double LoadCycles = 5;
 /// The chain of a loop too large to study, if the mux picks what it chases. A
-/// branch starts those cache misses early: flat, SQLite's B-tree search made its
-/// whole benchmark 10% slower.
+/// branch starts those cache misses early: flat, SQLite's B-tree search made
+/// its whole benchmark 10% slower.
 static constexpr double PointerChaseCycles = 30;
 /// What a shortcut pays for each guard in its test, and for each instruction
 /// that it copies: only compile time. The models are not sensitive to either.
@@ -153,7 +153,9 @@ double Judge::getMergeWork(Type *Ty) {
 double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
                              const Value *Cond, double Prob, bool GuardsLoad) {
   const Recurrence *R = getRecurrence(BB);
-  if (!R && LI.getLoopFor(&BB) && any_of(Merges, [](const Merge &M) { return countDependentLoads(M.Result) > 1; }))
+  if (!R && LI.getLoopFor(&BB) && any_of(Merges, [](const Merge &M) {
+        return countDependentLoads(M.Result) > 1;
+      }))
     return PointerChaseCycles;
   if (!R || Merges.empty())
     return 0;

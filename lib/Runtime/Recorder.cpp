@@ -150,7 +150,8 @@ void Recorder::planBurst() {
 }
 
 void Recorder::flush() {
-  const bool IsExact = ++Buffers <= CountedBuffers + getBuffers(CountedRunsPerSite);
+  const bool IsExact =
+      ++Buffers <= CountedBuffers + getBuffers(CountedRunsPerSite);
   if (Gap) {
     --Gap;
     if (!Exploring && isUnexplored())

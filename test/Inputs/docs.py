@@ -19,11 +19,17 @@ work = Path("work")
 work.mkdir()
 (work / "build").symlink_to(BUILD)
 (work / "app.cpp").write_text(f'#include "{inputs}/muxes.cpp"\n#include "{inputs}/main.cpp"\n')
-design = "".join((ROOT / "bench/soc" / f"{n}.sv").read_text() for n in ["isa", "units", "core", "soc"])
-(work / "top.sv").write_text(design.replace("module soc", "module top").replace("CORES = 8", "CORES = 1"))
+design = "".join(
+    (ROOT / "bench/soc" / f"{n}.sv").read_text() for n in ["isa", "units", "core", "soc"]
+)
+(work / "top.sv").write_text(
+    design.replace("module soc", "module top").replace("CORES = 8", "CORES = 1")
+)
 
 script = ["set -ex", "cmake --install build --prefix ~/.local"]
-blocks = re.findall(r"^```(\w+)\n(.*?)^```", Path(sys.argv[1]).read_text(), re.MULTILINE | re.DOTALL)
+blocks = re.findall(
+    r"^```(\w+)\n(.*?)^```", Path(sys.argv[1]).read_text(), re.MULTILINE | re.DOTALL
+)
 for language, text in blocks:
     if language != "sh":
         script.append(f"printf %s {shlex.quote(text)} > {text.split()[1]}")
