@@ -3,13 +3,13 @@
 import argparse
 import sys
 
-from . import bench_kernels, bench_model, bench_programs, scale
+from . import bench_kernels, bench_model, bench_predictor, bench_programs, scale
 from .common import Failure
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
-    parser.add_argument("suite", choices=["kernels", "programs", "model", "scale"])
+    parser.add_argument("suite", choices=["kernels", "programs", "model", "predictor", "scale"])
     parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
@@ -22,6 +22,8 @@ def main() -> None:
             bench_kernels.main(args.rounds, args.only, args.trained)
         elif args.suite == "model":
             bench_model.main(args.rounds, args.cores, args.trained)
+        elif args.suite == "predictor":
+            bench_predictor.main(args.rounds)
         elif args.suite == "scale":
             scale.main(args.size)
         else:

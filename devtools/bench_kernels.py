@@ -69,7 +69,7 @@ def measure(pattern: str, chains: dict[str, Toolchain], rounds: int, only: str) 
     report = json.loads(run([DRIVER, *options, TIMING_SEED, pattern, *libraries]))
     times: Times = {}
     rows = [row for row in report["benchmarks"] if row["run_type"] == "iteration"]
-    for row in sorted(rows, key=lambda row: row["family_index"]):
+    for row in sorted(rows, key=lambda row: int(row["family_index"])):
         kernel, name = row["name"].split("/")[:2]
         took = row["real_time"] / row["outcomes"]
         best = times.setdefault(kernel, {})

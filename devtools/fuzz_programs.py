@@ -57,7 +57,7 @@ def _compiler() -> list[str]:
 def execute(source: Path, flags: list[str], env: dict[str, str] | None = None) -> list[str]:
     """Builds the programs in a source file, and returns a line for each."""
     program = source.with_suffix("")
-    inputs = [*flags, source]
+    inputs: list[str | Path] = [*flags, source]
     if CF in flags:
         assembly, count = apx.expand(run([*_compiler(), *inputs, "-S", "-o-"]))
         if not count:

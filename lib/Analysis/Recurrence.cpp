@@ -72,9 +72,8 @@ bool Recurrence::canStudy(const Loop &L) {
     return false;
   size_t Size = 0;
   for (const BasicBlock *BB : L.blocks())
-    if ((Size += BB->size()) > MaxLoopSize)
-      return false;
-  return true;
+    Size += BB->size();
+  return Size <= MaxLoopSize;
 }
 
 Recurrence::Recurrence(Loop &L, const LoopInfo &LI,

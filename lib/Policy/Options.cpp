@@ -40,6 +40,7 @@ namespace {
 template <typename Enum, Expected<Enum> (*Parse)(StringRef)>
 struct ChoiceParser : cl::parser<std::string> {
   using cl::parser<std::string>::parser;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   bool parse(cl::Option &O, StringRef, StringRef Arg, std::string &Value) {
     Value = Arg.str();
     Expected<Enum> Parsed = Parse(Arg);

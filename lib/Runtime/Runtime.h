@@ -20,14 +20,14 @@
 #include <sys/mman.h>
 
 // The linker makes these.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTBEGIN(bugprone-*,readability-identifier-naming)
 #pragma GCC visibility push(hidden)
 extern "C" const muxopt::trace::Site __start_muxopt_sites[],
     __stop_muxopt_sites[];
 extern "C" const muxopt::trace::Unit __start_muxopt_units[],
     __stop_muxopt_units[];
 #pragma GCC visibility pop
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(bugprone-*,readability-identifier-naming)
 
 namespace muxopt::runtime {
 

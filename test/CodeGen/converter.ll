@@ -1,5 +1,6 @@
 ; llc decides IR that the plugin has not seen, and the stock converter is kept out.
 ; RUN: %llc < %s | FileCheck %s
+; RUN: %llc < %s | grep "^.Lmuxopt.zeros:"
 ; RUN: %llc -muxopt-policy=off < %s | FileCheck %s --check-prefix=STOCK
 
 ; There is no rule against memory operands.

@@ -413,7 +413,7 @@ Error muxopt::tune(const Installation &Home, ArrayRef<std::string> Rest) {
   std::vector<Regex> Ignored;
   for (const std::string &Pattern : IgnoredLines)
     if (std::string Problem; !Ignored.emplace_back(Pattern).isValid(Problem))
-      return createStringError("--ignore '" + Pattern + "': " + Problem);
+      return createStringError("--ignore '" + Twine(Pattern) + "': " + Problem);
   Expected<ScratchFolder> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();

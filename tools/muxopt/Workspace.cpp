@@ -57,8 +57,9 @@ Error muxopt::copyContents(const Path &From, const Path &To,
       continue;
     }
     Entries.push_back(*It);
-    if (fs::is_regular_file(It->symlink_status(EC)) &&
-        (Bytes += It->file_size(EC)) > MaxCopiedBytes)
+    if (fs::is_regular_file(It->symlink_status(EC)))
+      Bytes += It->file_size(EC);
+    if (Bytes > MaxCopiedBytes)
       return createStringError("'" + From.string() +
                                "' holds more than 4 GiB, too much to copy for "
                                "every run; give a smaller folder with --cwd");
