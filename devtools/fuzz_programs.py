@@ -109,10 +109,18 @@ def batches(first: int, count: int) -> list[range]:
     return [range(n, min(n + BATCH, end)) for n in range(first, end, BATCH)]
 
 
+def _find_fault(seeds: range) -> str:
+    """One fault does not end a long run, so that it shows all there are."""
+    try:
+        check_batch(seeds, STRESSED + EXTRAS[seeds.start // BATCH % len(EXTRAS)])
+    except Failure as failure:
+        print(failure, flush=True)
+        return str(failure)
+    return ""
+
+
 def check(first: int, count: int) -> str:
     harness()
-    parallel(
-        lambda seeds: check_batch(seeds, STRESSED + EXTRAS[seeds.start // BATCH % len(EXTRAS)]),
-        batches(first, count),
-    )
+    if faults := list(filter(None, parallel(_find_fault, batches(first, count)))):
+        raise Failure(f"{len(faults)} batches of programs went wrong")
     return f"{count} programs agree with -O0 in every stress mode at every level"

@@ -39,6 +39,7 @@ MUTANTS = [
     Mutant("calls may seal a page", READABLE, "Writes.findOrAdd(A, Owner.get(),", "Writes.findOrAdd(A, 0,"),
     Mutant("a witness dominates", READABLE, "!DT.dominates(Stack.back().Block, BB)", "false"),
     Mutant("stale loads are put back", "Transforms/StaleLoads", "!Readable.isStale(I) ||", "true ||"),
+    Mutant("stale loads stay in loops", "Transforms/StaleReferences", "AtRisk.contains(&A)", "false"),
     Mutant("calls do not run early", BLOCKERS, 'Call ? "an arm has a call"', 'Call ? ""'),
     Mutant("atomics do not run early", BLOCKERS, "if (I.isAtomic())", 'if (isa<AtomicRMWInst>(I)) return ""; if (false)'),
     Mutant("segments are left alone", BLOCKERS, "Ptr->getType()->getPointerAddressSpace() != 0", "false"),

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Marks.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Metadata.h"
@@ -17,6 +18,7 @@ using namespace muxopt;
 static constexpr StringLiteral PredictableTag = "muxopt.predictable";
 static constexpr StringLiteral RequiredTag = "muxopt.required";
 static constexpr StringLiteral StaleTag = "muxopt.stale";
+static constexpr StringLiteral WithheldAttr = "muxopt-withheld";
 
 static bool hasTag(const MDNode *Node, StringRef Tag) {
   return Node && any_of(Node->operands(),
@@ -68,16 +70,31 @@ void muxopt::setMarkedStale(Instruction &I, bool Stale) {
                 Others.empty() ? nullptr : MDNode::get(I.getContext(), Others));
 }
 
+/// The number in a parameter's string attribute, or 0.
+static uint64_t getNumber(const Argument &A, StringRef Name) {
+  uint64_t Number = 0;
+  to_integer(A.getParent()
+                 ->getAttributes()
+                 .getParamAttr(A.getArgNo(), Name)
+                 .getValueAsString(),
+             Number, 10);
+  return Number;
+}
+
 uint64_t muxopt::getReadableBytes(const Argument &A) {
-  uint64_t Recorded = 0;
-  Attribute Attr =
-      A.getParent()->getAttributes().getParamAttr(A.getArgNo(), ReadableAttr);
-  if (Attr.isValid() && Attr.getValueAsString().getAsInteger(10, Recorded))
-    Recorded = 0;
-  uint64_t Declared = A.getDereferenceableBytes();
-  if (A.hasNonNullAttr())
-    Declared = std::max(Declared, A.getDereferenceableOrNullBytes());
-  return std::max(Recorded, Declared);
+  return std::max({getNumber(A, ReadableAttr), getNumber(A, WithheldAttr),
+                   A.getDereferenceableBytes(),
+                   A.hasNonNullAttr() ? A.getDereferenceableOrNullBytes() : 0});
+}
+
+void muxopt::setWithheld(Argument &A, bool Withheld) {
+  if (uint64_t Bytes = A.getDereferenceableBytes(); Bytes && Withheld) {
+    A.removeAttr(Attribute::Dereferenceable);
+    A.addAttr(Attribute::get(A.getContext(), WithheldAttr, utostr(Bytes)));
+  } else if (uint64_t Bytes = getNumber(A, WithheldAttr); Bytes && !Withheld) {
+    A.getParent()->removeParamAttr(A.getArgNo(), WithheldAttr);
+    A.addAttr(Attribute::getWithDereferenceableBytes(A.getContext(), Bytes));
+  }
 }
 
 bool muxopt::isSanitized(const Function &F) {

@@ -12,7 +12,6 @@
 #include "muxopt/Transforms/Hints.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -144,27 +143,4 @@ void muxopt::showConditionalFaulting(Function &F,
   F.addFnAttr(FeaturesAttr, Hidden.getValueAsString());
   F.removeFnAttr(HiddenFeaturesAttr);
   FAM.clear(F, F.getName());
-}
-
-static bool usesReferences(const Function &F) {
-  return any_of(F.args(),
-                [](const Argument &A) {
-                  return A.getType()->isPointerTy() && getReadableBytes(A);
-                }) ||
-         any_of(instructions(F), [](const Instruction &I) {
-           if (const auto *Call = dyn_cast<CallBase>(&I))
-             return Call->getRetDereferenceableBytes() > 0;
-           return isa<LoadInst>(I) && isMarkedStale(I);
-         });
-}
-
-PreservedAnalyses MarkStaleLoadsPass::run(Function &F,
-                                          FunctionAnalysisManager &FAM) const {
-  if (Opts.getPolicy(F) != Policy::Off && usesReferences(F)) {
-    ReadableInfo Readable(F, FAM.getResult<DominatorTreeAnalysis>(F));
-    for (Instruction &I : instructions(F))
-      if (isa<LoadInst>(I))
-        setMarkedStale(I, Readable.isStale(I));
-  }
-  return PreservedAnalyses::all();
 }

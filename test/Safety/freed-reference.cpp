@@ -53,6 +53,16 @@ SUBJECT int viaLocal(S &R, bool Use) {
   return *P;
 }
 
+// LLVM would hoist this load out of the loop. The hint makes every policy apply.
+SUBJECT int inLoop(S &R, const bool *Use, int Count) {
+  release();
+  int Sum = 0;
+  for (int I = 0; I != Count; ++I)
+    if (COIN(Use[I]))
+      Sum += R.A;
+  return Sum;
+}
+
 // Inlining erases the reference, after the load has been hoisted.
 static int helper(S &R, bool Use) {
   release();
@@ -77,6 +87,8 @@ int main(int Argc, char **) {
   show(nested(Fresh(), No, Argc > 0));
   show(twice(Fresh(), No, Argc > 7, Argc));
   show(viaLocal(Fresh(), No));
+  const bool Never[40] = {};
+  show(inLoop(Fresh(), Never, 39 + Argc));
   show(inlined(&Fresh(), No));
   show(returned(&Fresh(), No));
 }

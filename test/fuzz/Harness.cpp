@@ -119,6 +119,7 @@ static World makeWorld(U32 Valid) {
   W.Vector = Pick(3, Constants.tail<Quad>(1),
                   reinterpret_cast<Quad *>(Constants.tail<U32>(5)));
   U64 *Word = Pick(4, Constants.tail<U64>(2), Constants.tail<U64>(0));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   W.Segment = reinterpret_cast<SegmentWord *>(reinterpret_cast<U64>(Word) -
                                               getThreadBase());
   W.Device = Device.tail<U32>(1);

@@ -59,6 +59,10 @@ void setMarkedStale(llvm::Instruction &I, bool Stale);
 /// The bytes behind \p A that are readable when its function is entered.
 uint64_t getReadableBytes(const llvm::Argument &A);
 
+/// Hides \p A's `dereferenceable` from LLVM, or gives it back.
+/// getReadableBytes() sees it either way.
+void setWithheld(llvm::Argument &A, bool Withheld);
+
 /// Whether a sanitizer instruments \p F.
 bool isSanitized(const llvm::Function &F);
 

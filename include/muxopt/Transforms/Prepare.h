@@ -37,7 +37,7 @@ void showConditionalFaulting(llvm::Function &F,
                              llvm::FunctionAnalysisManager &FAM);
 
 /// Marks loads through references that may be stale, so that they are still
-/// known once inlining has erased the reference.
+/// known once inlining has erased the reference, and keeps them in their loops.
 struct MarkStaleLoadsPass : llvm::PassInfoMixin<MarkStaleLoadsPass> {
   explicit MarkStaleLoadsPass(Options Opts) : Opts(std::move(Opts)) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
