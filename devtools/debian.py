@@ -22,7 +22,7 @@ def _private_apt() -> list[str]:
     listing.write_text(
         run(
             ["apt-get", "indextargets", "--no-release-info", "--format", entry]
-            + ["Created-By: Packages", "Architecture: amd64"]
+            + ["Created-By: Packages", "Architecture: amd64", "Component: main"]
         )
     )
     lines = [line for line in listing.read_text().splitlines() if "debian" in line]

@@ -70,7 +70,8 @@ TEST(CostModel, IsMonotonicAndBlindToSpelling) {
     return std::uniform_real_distribution<float>(0, Most)(Dice);
   };
   for (int Round = 0; Round != 5000; ++Round) {
-    const MuxCosts Costs{Roll(30), Roll(30), Roll(4), Roll(6), Roll(8)};
+    MuxCosts Costs{Roll(30), Roll(30), Roll(4), Roll(6), Roll(8)};
+    Costs.InTightLoop = true;
     const Evidence E = measured(Roll(1), Roll(0.5));
     const Form Choice = choose(Costs, E);
     EXPECT_EQ(choose(Costs, E, Form::Flat), Choice);

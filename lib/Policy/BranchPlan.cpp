@@ -20,12 +20,6 @@ using namespace muxopt;
 /// An address computation and a cmov. A store also keeps later loads guessing
 /// at its address.
 static constexpr double LoadGuardWork = 2, StoreGuardWork = 3;
-/// Outside tight loops, what waits for a select is not known. And measured
-/// tests are rarely independent, so merging them removes fewer misses than it
-/// should. Without these two, lz4 lost 3% to rewrites that seemed just
-/// worthwhile.
-static constexpr float UnknownChainCycles = 1.5;
-static constexpr double MergedGainShare = 0.5;
 
 BranchPlan::BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
                        Judge &J)
@@ -184,8 +178,7 @@ Evidence BranchPlan::mergeTests(unsigned Index) {
   E.Merged.Source = std::min(E.Merged.Source, E.Test.Source);
   E.Merged.Why = "joins several tests";
   if (E.Test.Source != Evidence::Stated)
-    Gain.Miss =
-        (Misses - E.Merged.Miss) * (E.Test.isWeak() ? 1 : MergedGainShare);
+    Gain.Miss = Misses - E.Merged.Miss;
   return Gain;
 }
 
@@ -210,9 +203,7 @@ void BranchPlan::plan(unsigned Index) {
   }
   E.Costs.GuardWork = static_cast<float>(Sum.GuardWork);
   priceMerges(Mux, E, Sum.GuardWork > 0);
-  if (E.Test.Source == Evidence::Profile && !E.Costs.InTightLoop &&
-      !E.Costs.Sprawling)
-    E.Costs.ChainCycles = std::max(E.Costs.ChainCycles, UnknownChainCycles);
+
   Sum.Work = E.Costs.TrueWork + E.Costs.FalseWork + E.Costs.MergeWork;
 
   ArrayRef<unsigned> Here = Muxes.getMuxesAt(Mux.Head);

@@ -26,6 +26,13 @@ static constexpr double SprawlingWidth = 2;
 /// of both.
 static constexpr double JumpWork = 1, SprawlingJumpWork = 2.5;
 
+/// Outside tight loops, what waits for a select is not known. And measured
+/// tests are rarely independent, so merging them removes fewer misses than it
+/// should. Without these two, lz4 lost 3% to rewrites that seemed just
+/// worthwhile.
+static constexpr double UnknownChainCycles = 1.5;
+static constexpr double MergedGainShare = 0.5;
+
 /// A hint that the condition is missed at least this often asks for no jump.
 static constexpr double StatedUnpredictable = 0.3;
 /// LLVM's own threshold for a predictable branch is 99%.
@@ -74,13 +81,19 @@ Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
                                              ((1 - E.Prob) * Costs.FalseWork);
   const double Jumps =
       std::log2(std::max<double>(Costs.Ways, 2)) * getJumpWork(Costs);
+  double Chain = Costs.ChainCycles, Miss = E.Miss;
+  if (E.Source == Evidence::Profile && Current == Form::Branch) {
+    if (!Costs.InTightLoop && !Costs.Sprawling)
+      Chain = std::max(Chain, UnknownChainCycles);
+    if (Costs.KeepsJump)
+      Miss *= MergedGainShare;
+  }
   // A miss is found only when the condition is ready, so it pays for the chain
   // that a right guess would have skipped.
-  const double BranchCycles =
-      ((Needed + Jumps) / Width) - Costs.NestedCycles +
-      (E.Miss * (getMissCycles(Target) + Costs.ChainCycles));
+  const double BranchCycles = ((Needed + Jumps) / Width) - Costs.NestedCycles +
+                              (Miss * (getMissCycles(Target) + Chain));
   const double FlatCycles =
-      ((Work + Costs.MergeWork + Costs.GuardWork) / Width) + Costs.ChainCycles;
+      ((Work + Costs.MergeWork + Costs.GuardWork) / Width) + Chain;
   auto Choose = [&](Form Choice, StringRef Reason) {
     return Decision{Choice, Reason, BranchCycles, FlatCycles};
   };

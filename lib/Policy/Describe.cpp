@@ -76,9 +76,7 @@ std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
           S.Inst,
           MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});
     } else if (ArrayRef<unsigned> Here = Branches.getMuxesAt(BB);
-               any_of(Here, [&](unsigned Mux) {
-                 return Branches.muxes()[Mux].RemovesJump;
-               })) {
+               !Here.empty() && Branches.muxes()[Here.front()].RemovesJump) {
       Info.Costs = Plan[Here.front()].Costs;
       Info.Default = Plan[Here.front()].Verdict.Choice;
     } else {

@@ -68,7 +68,7 @@ SUBJECT uint32_t rarelyNeeded(bool C, uint32_t X, uint32_t Y) {
 // CHECK-LABEL: @cases(
 // CHECK: ], {{.*}}!prof
 SUBJECT void cases(uint32_t X) {
-  switch (X) { // BIAS 75 MISSED 75
+  switch (X) { // BIAS 25 MISSED 75
   case 0:
     effect();
     break;

@@ -18,7 +18,7 @@ StringRef muxopt::getName(Form F) {
 
 double Finding::getBias() const {
   double Prob = getEvidence(Counts).Prob;
-  return std::max(Prob, 1 - Prob);
+  return Kind == "switch" ? Prob : std::max(Prob, 1 - Prob);
 }
 
 double Finding::getMissRate() const {
@@ -60,6 +60,14 @@ static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts,
           Each * static_cast<double>(Counts.Count)};
 }
 
+/// For a switch, "true" stands for its commonest case.
+static Counters getCounts(const Profile::Unit &U, size_t Site) {
+  Counters Counts = U.Counts[Site];
+  while (++Site != U.Counts.size() && U.Info.Kinds[Site] == SiteKind::Case)
+    Counts.True = std::max(Counts.True, U.Counts[Site].Count);
+  return Counts;
+}
+
 static std::vector<Finding> findCopies(const Profile &P) {
   std::vector<Finding> Copies;
   for (const Profile::Unit &U : P.units()) {
@@ -71,7 +79,8 @@ static std::vector<Finding> findCopies(const Profile &P) {
           continue;
         const MuxInfo &Info = Muxes.consume_front();
         if (U.Counts[Site].Count)
-          Copies.push_back(judge(Info, U.Info.Kinds[Site], U.Counts[Site], F));
+          Copies.push_back(
+              judge(Info, U.Info.Kinds[Site], getCounts(U, Site), F));
       }
   }
   return Copies;
@@ -91,10 +100,12 @@ static void sortBy(std::vector<Finding> &Findings, Fn GetKey) {
 std::vector<Finding> muxopt::getFindings(const Profile &P) {
   std::vector<Finding> Copies = findCopies(P), Findings;
   sortBy(Copies, [](const Finding &F) { return F.Counts.Count; });
-  std::map<std::tuple<uint32_t, uint32_t, StringRef, StringRef>, size_t> Seen;
+  std::map<std::tuple<uint32_t, uint32_t, StringRef, StringRef, Form>, size_t>
+      Seen;
   for (Finding &Copy : Copies) {
     auto [It, IsFirst] = Seen.try_emplace(
-        {Copy.Line, Copy.Column, Copy.Kind, Copy.File}, Findings.size());
+        {Copy.Line, Copy.Column, Copy.Kind, Copy.File, Copy.Chosen},
+        Findings.size());
     if (IsFirst || !Copy.Line) {
       Copy.Function = demangle(Copy.Function);
       Findings.push_back(std::move(Copy));

@@ -11,8 +11,8 @@
 
 namespace muxopt {
 
-/// One mux of the source. Its inlined and unrolled copies are added up; the
-/// form and the reason are those of the copy that ran most.
+/// One mux of the source. Its inlined and unrolled copies are added up if they
+/// get the same form; the reason is that of the copy that ran most.
 struct Finding {
   std::string Function;
   llvm::StringRef File, Kind;
@@ -26,7 +26,7 @@ struct Finding {
   /// In the default form: on misses for a branch, on waiting for a select.
   double CyclesLost;
 
-  /// The share of the commoner outcome.
+  /// The share of the commonest outcome.
   double getBias() const;
   double getMissRate() const;
   std::string getLocation() const;

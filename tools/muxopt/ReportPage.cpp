@@ -60,7 +60,7 @@ static std::string escape(StringRef Text) {
 }
 
 static void writePlot(raw_ostream &OS, ArrayRef<Finding> Findings) {
-  auto X = [](double Bias) { return 70 + ((Bias - 0.5) * 1080); };
+  auto X = [](double Bias) { return 70 + (std::max(Bias - 0.5, 0.0) * 1080); };
   auto Y = [](double Miss) { return 330 - (std::min(Miss, 0.6) * 520); };
   auto Line = [&](StringRef Class, double Bias1, double Miss1, double Bias2,
                   double Miss2) {

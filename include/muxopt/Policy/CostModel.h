@@ -91,7 +91,8 @@ double getJumpWork(const MuxCosts &Costs);
 /// Cycles lost to one misprediction on \p Target.
 double getMissCycles(const Machine &Target);
 
-/// \p Current matters only to the limits on how much is staked on a guess.
+/// \p Current matters only where something is unknown: it takes more to
+/// flatten a branch then than to keep a select.
 Decision decide(const MuxCosts &Costs, const Evidence &E, const Machine &Target,
                 Form Current);
 
