@@ -22,9 +22,6 @@
 using namespace llvm;
 using namespace muxopt;
 
-/// A larger switch is better served by a table or a search.
-static constexpr unsigned MaxSwitchCases = 32;
-
 static StringRef getAccessBlocker(const Value *Ptr, uint64_t Size) {
   if (Ptr->getType()->getPointerAddressSpace() != 0 || Ptr->isSwiftError())
     return "an arm accesses another address space";

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Hints.h"
+#include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/hints.h"
 #include "llvm/ADT/SetVector.h"
@@ -20,13 +21,17 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
 
-static constexpr StringLiteral MarkerName = "muxopt.hint";
+/// One marker takes a truth value, and the other what a switch switches on.
+static constexpr StringLiteral MarkerNames[] = {"muxopt.hint",
+                                                "muxopt.hint.i64"};
 /// How many values or blocks one hint may spread through.
 static constexpr unsigned MaxSpread = 32;
 
 static Value *createMarker(IRBuilderBase &B, Value *Cond, Hint H) {
+  const bool IsWide = !Cond->getType()->isIntegerTy(1);
+  Type *Ty = B.getIntNTy(IsWide ? 64 : 1);
   FunctionCallee Marker = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      MarkerName, B.getInt1Ty(), B.getInt1Ty(), B.getInt8Ty());
+      MarkerNames[IsWide], Ty, Ty, B.getInt8Ty());
   auto *F = cast<Function>(Marker.getCallee());
   F->setDoesNotAccessMemory();
   for (Attribute::AttrKind Kind :
@@ -34,16 +39,20 @@ static Value *createMarker(IRBuilderBase &B, Value *Cond, Hint H) {
         Attribute::NoFree, Attribute::NoCallback, Attribute::Speculatable})
     F->addFnAttr(Kind);
   F->addFnAttr("call-inline-cost", "0");
-  return B.CreateCall(Marker, {Cond, B.getInt8(static_cast<uint8_t>(H))});
+  return B.CreateTrunc(
+      B.CreateCall(
+          Marker, {B.CreateZExt(Cond, Ty), B.getInt8(static_cast<uint8_t>(H))}),
+      Cond->getType());
 }
 
 static SmallVector<CallInst *> getMarkers(const Function &F) {
   SmallVector<CallInst *> Markers;
-  if (const Function *Marker = F.getParent()->getFunction(MarkerName))
-    for (const Instruction &I : instructions(F))
-      if (const auto *Call = dyn_cast<CallInst>(&I);
-          Call && Call->getCalledOperand() == Marker)
-        Markers.push_back(const_cast<CallInst *>(Call));
+  for (StringRef Name : MarkerNames)
+    if (const Function *Marker = F.getParent()->getFunction(Name))
+      for (const Instruction &I : instructions(F))
+        if (const auto *Call = dyn_cast<CallInst>(&I);
+            Call && Call->getCalledOperand() == Marker)
+          Markers.push_back(const_cast<CallInst *>(Call));
   return Markers;
 }
 
@@ -60,9 +69,9 @@ static void removeMarker(CallInst &Marker) {
 bool muxopt::hasMarkers(const Function &F) { return !getMarkers(F).empty(); }
 
 void muxopt::eraseMarkerDeclaration(Module &M) {
-  if (Function *Marker = M.getFunction(MarkerName);
-      Marker && Marker->use_empty())
-    Marker->eraseFromParent();
+  for (StringRef Name : MarkerNames)
+    if (Function *Marker = M.getFunction(Name); Marker && Marker->use_empty())
+      Marker->eraseFromParent();
 }
 
 /// The hint that a macro of <muxopt/hints.h> has put in \p I.
@@ -84,8 +93,12 @@ void muxopt::wrapHints(Function &F) {
       Value *Cond = createMarker(B, B.CreateIsNotNull(I.getOperand(0)), H);
       I.replaceAllUsesWith(B.CreateZExt(Cond, I.getType()));
       I.eraseFromParent();
-    } else if (isa<BranchInst, SelectInst>(I) && getHint(I) != Hint::None &&
-               I.getOperand(0)->getType()->isIntegerTy(1)) {
+    } else if (isa<BranchInst, SwitchInst, SelectInst>(I) &&
+               getHint(I) != Hint::None &&
+               I.getOperand(0)->getType()->isIntegerTy() &&
+               I.getOperand(0)->getType()->getIntegerBitWidth() <= 64 &&
+               (!isa<SwitchInst>(I) ||
+                cast<SwitchInst>(I).getNumCases() <= MaxSwitchCases)) {
       IRBuilder<> B(&I);
       I.setOperand(0, createMarker(B, I.getOperand(0), getHint(I)));
     }
@@ -100,7 +113,10 @@ static void addHint(Instruction &I, Hint H) {
 static bool carriesTruth(const Instruction &I) {
   if (isa<ZExtInst, SExtInst, TruncInst, FreezeInst, PHINode>(I))
     return true;
-  if (isa<ICmpInst>(I) || I.isBitwiseLogicOp())
+  // A switch that becomes a table subtracts its first case and checks the
+  // range.
+  if (isa<ICmpInst>(I) || I.isBitwiseLogicOp() ||
+      I.getOpcode() == Instruction::Add)
     return isa<Constant>(I.getOperand(1)) || I.getType()->isIntegerTy(1);
   return match(&I, m_LogicalOp());
 }
@@ -180,9 +196,11 @@ PreservedAnalyses FoldHintsPass::run(Function &F, FunctionAnalysisManager &) {
   return preserveCFGIf(Changed);
 }
 
-/// Whether SimplifyCFG could fold the marked test into a switch, which would
-/// lose the hint.
+/// Whether SimplifyCFG could fold the marked test into a switch, or the marked
+/// switch into a table. Either would lose the hint.
 static bool mayJoinSwitch(const CallInst &Marker) {
+  if (!Marker.getType()->isIntegerTy(1))
+    return true;
   auto IsCase = [](const Value *V) {
     const auto *Cmp = dyn_cast<ICmpInst>(V);
     return Cmp && Cmp->isEquality() && isa<ConstantInt>(Cmp->getOperand(1));

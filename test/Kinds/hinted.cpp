@@ -48,6 +48,22 @@ SUBJECT void dispatch(const uint32_t *Op, const uint32_t *End,
   } while (++Op != End);
 }
 
+// The switch becomes a table, behind a check of its range. JUMPS weigh <= 0
+SUBJECT int weigh(int Kind) {
+  switch (COIN(Kind)) {
+  case 2:
+    return 5;
+  case 3:
+    return 9;
+  case 4:
+    return 2;
+  case 5:
+    return 77;
+  default:
+    return 1;
+  }
+}
+
 // JUMPS inBox <= 1
 SUBJECT void inBox(double X, double Y) {
   if (COIN(X > 1 && Y > 1 && X * Y < 20))
@@ -92,6 +108,7 @@ int main() {
     dispatch(Page, Page + 8, State);
     ownScratch(State, roll(2));
     show(State[0] + State[1] + State[2]);
+    show(weigh(static_cast<int>(Page[1])));
     inBox(Page[2], Page[3]);
     const long X = Page[4];
     show(evenOdds(X > 3 ? &X : nullptr, X));

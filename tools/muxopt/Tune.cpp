@@ -10,15 +10,12 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "Behaviour.h"
 #include "Commands.h"
-#include "Project.h"
+#include "Workbench.h"
 #include "Workspace.h"
-#include "muxopt/Driver/Installation.h"
 #include "muxopt/Profile/Profile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -77,14 +74,11 @@ namespace {
 
 class Tuner {
 public:
-  Tuner(const Installation &Home, Project P, std::vector<Regex> Ignored,
-        ScratchFolder Scratch)
-      : Home(Home), P(std::move(P)), Ignored(std::move(Ignored)),
-        Scratch(std::move(Scratch)) {}
+  explicit Tuner(Workbench &Bench) : Bench(Bench) {}
 
   Error run() {
     // Stock goes first, so that a broken build or test shows at once.
-    Expected<Build> Stock = build("stock clang", getStock());
+    Expected<Build> Stock = Bench.build("stock clang", Bench.getStock());
     if (!Stock)
       return Stock.takeError();
     if (Error E = takeReference(*Stock))
@@ -94,7 +88,8 @@ public:
       return Tuned.takeError();
     Entries.push_back({"MuxOpt", *Tuned});
     if (Compare)
-      addPeers();
+      for (auto &[Name, Made] : buildPeers(Bench))
+        Entries.push_back({Name, Made});
     if (Error E = timeAll())
       return E;
     return finish(*Tuned);
@@ -108,55 +103,12 @@ private:
     unsigned Runs = 0;
   };
 
-  void say(const Twine &Step) const {
-    const std::chrono::duration<double> Elapsed =
-        std::chrono::steady_clock::now() - Start;
-    errs() << formatv("[{0,4:F0} s] {1}\n", Elapsed.count(), Step.str());
-  }
-
-  /// Clang with the flags that the tuned build gets too, and then \p More.
-  Toolchain getStock(const Words &More = {}) const {
-    Toolchain Tools{Installation::getLLVMTool("clang"),
-                    Installation::getLLVMTool("clang++")};
-    if (P.isVerilated())
-      Tools.Flags = {"-O3"};
-    if (P.isVerilated() || SkipMasked)
-      Tools.Flags.emplace_back("-fno-slp-vectorize");
-    append_range(Tools.Flags, More);
-    return Tools;
-  }
-
-  Toolchain getMuxOpt(const std::string &Flag) const {
-    Toolchain Tools{Home.getTool("muxopt-cc"), Home.getTool("muxopt-c++"),
-                    getStock({Flag}).Flags};
-    if (P.isVerilated() || SkipMasked)
-      Tools.Flags.emplace_back("-fmux-skip-masked");
-    return Tools;
-  }
-
-  Expected<Build> build(const Twine &Name, const Toolchain &Tools) {
-    say("building with " + Name);
-    return P.build(Tools, Home, Scratch / ("build" + utostr(NumBuilds++)));
-  }
-
-  Expected<Behaviour> test(const Build &Made, const Environment &Env = {},
-                           const Words &Wrapper = {}) {
-    Expected<std::vector<Job>> Jobs = P.prepareTest(Made, Scratch / "run");
-    if (!Jobs)
-      return Jobs.takeError();
-    for (Job &J : *Jobs) {
-      J.Env.insert(Env.begin(), Env.end());
-      J.Command.insert(J.Command.begin(), Wrapper.begin(), Wrapper.end());
-    }
-    return Behaviour::observe(*Jobs, Ignored);
-  }
-
   Error takeReference(const Build &Stock) {
-    say("running the stock build twice");
+    Bench.say("running the stock build twice");
     std::optional<Behaviour> Again;
-    if (Error E = test(Stock).moveInto(Reference))
+    if (Error E = Bench.test(Stock).moveInto(Reference))
       return E;
-    if (Error E = test(Stock).moveInto(Again))
+    if (Error E = Bench.test(Stock).moveInto(Again))
       return E;
     if (std::string Difference = Reference->findDifference(*Again);
         !Difference.empty())
@@ -174,7 +126,7 @@ private:
     return Error::success();
   }
 
-  Path getProfile() const { return Scratch / "profile.muxprof"; }
+  Path getProfile() const { return Bench.Scratch / "profile.muxprof"; }
 
   Error checkCoverage(double UserSeconds) const {
     double Sites = 0;
@@ -199,102 +151,22 @@ private:
   }
 
   Expected<Build> buildTuned() {
-    Expected<Build> Training =
-        build("MuxOpt, for training", getMuxOpt("-fmux-profile-generate"));
+    Expected<Build> Training = Bench.build(
+        "MuxOpt, for training", Bench.getMuxOpt("-fmux-profile-generate"));
     if (!Training)
       return Training;
-    say(formatv("training for up to {0} s", TrainSeconds.getValue()));
-    Expected<Behaviour> Run =
-        test(*Training, {{"MUXOPT_PROFILE_FILE", getProfile()},
-                         {"MUXOPT_TRAIN_SECONDS", getTrainSeconds()}});
+    Bench.say(formatv("training for up to {0} s", TrainSeconds.getValue()));
+    Expected<Behaviour> Run = Bench.test(
+        *Training,
+        {{"MUXOPT_PROFILE_FILE", getProfile()},
+         {"MUXOPT_TRAIN_SECONDS", std::to_string(Bench.TrainSeconds)}});
     if (!Run)
       return Run.takeError();
     if (Error E = checkCoverage(Run->UserSeconds))
       return E;
-    return build("MuxOpt, from the profile",
-                 getMuxOpt("-fmux-profile-use=" + getProfile().string()));
-  }
-
-  static std::string getTrainSeconds() {
-    return std::to_string(TrainSeconds.getValue());
-  }
-
-  /// Continuous mode keeps the counts of a run that the time limit ends.
-  Expected<Build> buildWithPGO() {
-    Expected<Build> Training =
-        build("PGO, for training",
-              getStock({"-fprofile-generate", "-fprofile-continuous"}));
-    if (!Training)
-      return Training;
-    const Path Raw = Scratch / "pgo", Merged = Scratch / "pgo.profdata";
-    if (Error E =
-            test(*Training, {{"LLVM_PROFILE_FILE", Raw / "%c%p-%m.profraw"}},
-                 {"timeout", getTrainSeconds()})
-                .takeError())
-      return E;
-    if (Error E = Job{{Installation::getLLVMTool("llvm-profdata"), "merge",
-                       "-o", Merged, Raw}}
-                      .check()
-                      .takeError())
-      return E;
-    return build("PGO", getStock({"-fprofile-use=" + Merged.string()}));
-  }
-
-  /// BOLT writes its counts only at exit, so it trains on the whole test.
-  Expected<Build> buildWithBOLT() {
-    if (!P.isVerilated())
-      return createStringError(
-          "with --build, the program's files are not known");
-    Expected<Build> Made =
-        build("BOLT", getStock({"-Qunused-arguments", "-Wl,--emit-relocs"}));
-    if (!Made)
-      return Made;
-    const std::string Plain = Made->Simulator, Counts = Scratch / "bolt.fdata";
-    auto Rewrite = [&](const char *Name, const Words &Options) {
-      Made->Simulator = Made->Folder / Name;
-      Job Bolt{{Installation::getLLVMTool("llvm-bolt"), Plain, "-o",
-                Made->Simulator}};
-      append_range(Bolt.Command, Options);
-      return Bolt.check().takeError();
-    };
-    if (Error E = Rewrite("bolt-training",
-                          {"-instrument", "-instrumentation-file=" + Counts}))
-      return E;
-    if (Error E = test(*Made).takeError())
-      return E;
-    if (Error E = Rewrite("bolt-result",
-                          {"-data=" + Counts, "-reorder-blocks=ext-tsp",
-                           "-reorder-functions=cdsort", "-split-functions",
-                           "-split-all-cold"}))
-      return E;
-    return Made;
-  }
-
-  Expected<Build> buildWithGCC() {
-    auto CC = sys::findProgramByName("gcc"),
-         CXX = sys::findProgramByName("g++");
-    if (!CC || !CXX)
-      return createStringError("it is not installed");
-    return build("GCC -O3", {*CC, *CXX, {"-O3"}, /*IsGCC=*/true});
-  }
-
-  void addPeers() {
-    auto Add = [&](const std::string &Name, Expected<Build> Made) {
-      if (Made)
-        Entries.push_back({Name, *Made});
-      else
-        WithColor::warning(errs(), "muxopt")
-            << "leaving out " << Name << ": " << toString(Made.takeError())
-            << "\n";
-    };
-    for (const char *Level : {"-Os", "-O3"}) {
-      Toolchain Tools = getStock();
-      Tools.Flags = {Level};
-      Add(std::string("clang ") + Level, build(Twine("clang ") + Level, Tools));
-    }
-    Add("clang PGO", buildWithPGO());
-    Add("BOLT", buildWithBOLT());
-    Add("GCC -O3", buildWithGCC());
+    return Bench.build(
+        "MuxOpt, from the profile",
+        Bench.getMuxOpt("-fmux-profile-use=" + getProfile().string()));
   }
 
   Error timeAll() {
@@ -302,12 +174,13 @@ private:
     const auto Rounds =
         static_cast<unsigned>(std::clamp<double>(Affordable, 1, MaxRounds));
     for (unsigned Round = 1; Round <= Rounds; ++Round) {
-      say(formatv("checking and timing, round {0} of {1}", Round, Rounds));
+      Bench.say(
+          formatv("checking and timing, round {0} of {1}", Round, Rounds));
       for (Entry &E : Entries) {
         // A long test is not worth a third stock run.
         if (Rounds == 1 && E.Runs)
           continue;
-        Expected<Behaviour> Run = test(E.Made);
+        Expected<Behaviour> Run = Bench.test(E.Made);
         if (!Run)
           return Run.takeError();
         if (std::string Difference = Reference->findDifference(*Run);
@@ -334,32 +207,28 @@ private:
     outs() << "\n";
 
     std::error_code EC;
-    fs::create_directories(P.OutputFolder, EC);
+    fs::create_directories(Bench.Subject.OutputFolder, EC);
     for (const Path &File : {getProfile(), Tuned.Simulator}) {
       if (File.empty())
         continue;
-      const Path Copy = P.OutputFolder / File.filename();
+      const Path Copy = Bench.Subject.OutputFolder / File.filename();
       if (fs::copy_file(File, Copy, fs::copy_options::overwrite_existing, EC);
           EC)
         return checkFile(Copy, EC);
       outs() << "Wrote " << Copy.string() << "\n";
     }
     const Words Flags =
-        getMuxOpt("-fmux-profile-use=" +
-                  (P.OutputFolder / getProfile().filename()).string())
+        Bench
+            .getMuxOpt(
+                "-fmux-profile-use=" +
+                (Bench.Subject.OutputFolder / getProfile().filename()).string())
             .Flags;
     outs() << "To build it yourself, compile with muxopt-cc or muxopt-c++ and: "
            << join(Flags, " ") << "\n";
     return Error::success();
   }
 
-  const Installation &Home;
-  const Project P;
-  const std::vector<Regex> Ignored;
-  const ScratchFolder Scratch;
-  const std::chrono::steady_clock::time_point Start =
-      std::chrono::steady_clock::now();
-  unsigned NumBuilds = 0;
+  Workbench &Bench;
   std::optional<Behaviour> Reference;
   /// The stock build, the tuned one, and then any peers.
   std::vector<Entry> Entries;
@@ -417,6 +286,9 @@ Error muxopt::tune(const Installation &Home, ArrayRef<std::string> Rest) {
   Expected<ScratchFolder> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  return Tuner(Home, std::move(*P), std::move(Ignored), std::move(*Scratch))
-      .run();
+  const bool SkipsMasked = SkipMasked || P->isVerilated();
+  Workbench Bench{
+      Home,         std::move(*P), std::move(Ignored), std::move(*Scratch),
+      TrainSeconds, SkipsMasked};
+  return Tuner(Bench).run();
 }

@@ -41,6 +41,8 @@ namespace muxopt {
 
 /// The widest access that can be sent to a scratch slot.
 inline constexpr unsigned MaxGuardedBytes = 64;
+/// A larger switch is better served by a table or a search.
+inline constexpr unsigned MaxSwitchCases = 32;
 
 /// Why \p I cannot run when its condition is false, even with a guard. Empty if
 /// it can.
