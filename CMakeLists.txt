@@ -15,7 +15,9 @@ add_subdirectory(tools)
 
 set(MUXOPT_PREFIX ${PROJECT_BINARY_DIR})
 include(cmake/MuxOptTargets.cmake)
-add_dependencies(MuxOpt::MuxOpt MuxOptModule MuxOptRuntime)
+# Ninja would start compiling users' objects before a mere library is linked.
+add_custom_target(MuxOptFiles DEPENDS MuxOptModule MuxOptRuntime)
+add_dependencies(MuxOpt::MuxOpt MuxOptFiles)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)

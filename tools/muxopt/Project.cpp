@@ -18,11 +18,15 @@ namespace fs = std::filesystem;
 
 /// Writes scripts that stand in for every usual name of a compiler, so that a
 /// build gets \p Tools however it looks for one.
-static Error writeCompilers(const Toolchain &Tools, const Path &Folder) {
+static Error writeCompilers(const Toolchain &Tools, const Installation &Home,
+                            const Path &Folder) {
   std::error_code EC;
   fs::create_directories(Folder, EC);
   for (StringRef Name : {"cc", "gcc", "clang", "c++", "g++", "clang++"}) {
     std::string Script = "#!/bin/sh\n";
+    // The other toolchains need <muxopt/hints.h> too.
+    Script += R"(export CPATH="${CPATH:+$CPATH:}")" +
+              quoteForShell(Home.getIncludeDir()) + "\n";
     if (!Tools.IsGCC)
       // Verilator's makefile may have been configured for GCC.
       Script +=
@@ -116,7 +120,7 @@ static Error buildModel(const Path &Original, Build &Made,
   Toolchain Rest = Tools;
   erase_if(Rest.Flags,
            [&](const std::string &Flag) { return is_contained(Fast, Flag); });
-  if (Error E = writeCompilers(Rest, Compilers))
+  if (Error E = writeCompilers(Rest, Home, Compilers))
     return E;
   return Make.check().takeError();
 }
@@ -150,7 +154,7 @@ Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home,
           File, last_write_time(File, EC) - std::chrono::hours(24 * 365 * 20),
           EC);
   });
-  if (Error E = writeCompilers(Tools, Compilers))
+  if (Error E = writeCompilers(Tools, Home, Compilers))
     return E;
   const std::string CC = Compilers / "cc", CXX = Compilers / "c++";
   Job Shell{{"sh", "-c", R"(PATH="$0:$PATH"; )" + BuildCommand, Compilers},
