@@ -57,7 +57,9 @@ public:
       for (Conditions &Case : findForUse(U, Depth))
         if (!is_contained(Result, Case))
           Result.push_back(std::move(Case));
-      if (Result.size() > MaxCases || is_contained(Result, Conditions()))
+      if (Result.size() > MaxCases)
+        keepCommon(Result);
+      if (is_contained(Result, Conditions()))
         return Known[&I] = always();
     }
     return Known[&I] = Result.empty() ? always() : Result;
@@ -65,6 +67,40 @@ public:
 
 private:
   static Demand always() { return Demand(1); }
+
+  /// Reduces \p Cases to one, of the conditions that they all share.
+  static void keepCommon(Demand &Cases) {
+    for (const Conditions &Other : drop_begin(Cases))
+      erase_if(Cases.front(), [&](Guard G) { return !is_contained(Other, G); });
+    Cases.truncate(1);
+  }
+
+  /// Lists the branches that lie between \p U and its definition: the first,
+  /// and those nearest to the use.
+  Conditions getBranchesBefore(const Use &U) const {
+    const BasicBlock *Start = cast<Instruction>(U.get())->getParent();
+    const auto *Phi = dyn_cast<PHINode>(U.getUser());
+    const DomTreeNode *Node =
+        DT.getNode(Phi ? Phi->getIncomingBlock(U)
+                       : cast<Instruction>(U.getUser())->getParent());
+    SmallVector<const BasicBlock *> Blocks;
+    for (; Node && Node->getBlock() != Start && Blocks.size() < MaxDepth;
+         Node = Node->getIDom())
+      Blocks.push_back(Node->getBlock());
+    Blocks.push_back(Start);
+
+    Conditions Result;
+    for (const BasicBlock *BB : reverse(Blocks)) {
+      const auto *Br = dyn_cast<BranchInst>(BB->getTerminator());
+      if (!Br || !Br->isConditional() ||
+          Br->getSuccessor(0) == Br->getSuccessor(1))
+        continue;
+      for (unsigned Side : {0, 1})
+        if (DT.dominates(BasicBlockEdge(BB, Br->getSuccessor(Side)), U))
+          Result.push_back({Br->getCondition(), Side == 1});
+    }
+    return Result;
+  }
 
   Demand findForUse(Use &U, unsigned Depth) {
     auto *User = cast<Instruction>(U.getUser());
@@ -79,12 +115,8 @@ private:
         User->getOperand(0)->getType()->isIntegerTy())
       Require({User->getOperand(0), U.getOperandNo() == 2});
     // `if (kept && ref.field > 3) use(ref.field)` has a use behind the branch.
-    BasicBlock *BB = cast<Instruction>(U.get())->getParent();
-    auto *Br = dyn_cast<BranchInst>(BB->getTerminator());
-    if (Br && Br->isConditional() && User->getParent() != BB)
-      for (unsigned Side : {0, 1})
-        if (DT.dominates(BasicBlockEdge(BB, Br->getSuccessor(Side)), U))
-          Require({Br->getCondition(), Side == 1});
+    for (Guard G : getBranchesBefore(U))
+      Require(G);
     return Result;
   }
 

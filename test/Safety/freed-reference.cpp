@@ -34,6 +34,15 @@ SUBJECT void testedAndUsed(S &R, bool Use) {
     show(R.A);
 }
 
+// One load serves both tests, so a use of it lies two branches away.
+SUBJECT void testedTwice(S &R, bool Use) {
+  release();
+  if (COIN(Use && R.A > 3))
+    show(1);
+  else if (Use)
+    show(R.A);
+}
+
 SUBJECT int nested(S &R, bool Use, bool Which) {
   release();
   if (!Use)
@@ -84,6 +93,7 @@ int main(int Argc, char **) {
   show(added(Fresh(), No, Argc));
   show(tested(Fresh(), No));
   testedAndUsed(Fresh(), No);
+  testedTwice(Fresh(), No);
   show(nested(Fresh(), No, Argc > 0));
   show(twice(Fresh(), No, Argc > 7, Argc));
   show(viaLocal(Fresh(), No));
