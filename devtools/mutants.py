@@ -1,5 +1,5 @@
-"""Shows that the generator has teeth: with any one legality check taken out of
-the plugin, some generated program goes wrong."""
+"""Shows that the tests have teeth: with any one legality check taken out of the
+plugin, some program goes wrong."""
 
 import json
 import shlex
@@ -7,9 +7,9 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from . import fuzz_programs
-from .common import BUILD, CLANGXX, ROOT, Failure, folder, run
-from .fuzz_programs import PROFILED_AND_STRESSED, WITH_APX, Setting, stressed
+from . import apx, fuzz_programs
+from .common import BUILD, CLANGXX, PLUGIN, ROOT, Failure, folder, run
+from .fuzz_programs import CF, PROFILED, WITH_APX, Setting, stressed
 
 FLATTEN, BRANCH = stressed("flatten", "-O2"), stressed("branch", "-O2")
 MOST_PROGRAMS = 3000
@@ -21,6 +21,8 @@ class Mutant(NamedTuple):
     old: str
     new: str
     setting: Setting = FLATTEN
+    # A lit test's program, for a shape that the generator seldom makes.
+    witness: str = ""
 
 
 SPECULATE, READABLE = "Transforms/Speculate", "Analysis/Readable"
@@ -39,20 +41,20 @@ MUTANTS = [
     Mutant("calls may seal a page", READABLE, "Writes.findOrAdd(A, Owner.get(),", "Writes.findOrAdd(A, 0,"),
     Mutant("a witness dominates", READABLE, "!DT.dominates(Stack.back().Block, BB)", "false"),
     Mutant("stale loads are put back", "Transforms/StaleLoads", "!Readable.isStale(I) ||", "true ||"),
-    Mutant("stale loads stay in loops", "Transforms/StaleReferences", "AtRisk.contains(&A)", "false"),
+    Mutant("stale loads stay in loops", "Transforms/StaleReferences", "AtRisk.contains(&A)", "false", witness="Safety/freed-reference.cpp"),
     Mutant("calls do not run early", BLOCKERS, 'Call ? "an arm has a call"', 'Call ? ""'),
     Mutant("atomics do not run early", BLOCKERS, "if (I.isAtomic())", 'if (isa<AtomicRMWInst>(I)) return ""; if (false)'),
     Mutant("segments are left alone", BLOCKERS, "Ptr->getType()->getPointerAddressSpace() != 0", "false"),
     Mutant("shared stores pass no access", "Analysis/StorePairs", "return AA.isNoAlias(", "return true || AA.isNoAlias("),
     Mutant("late loads pass no call", ORDER, "Limits[Index] = Barrier = Index", "Limits[Index] = Index", BRANCH),
-    Mutant("late stores pass no load", ORDER, "= Loads.findOverlap(Index, A, Limits[Index])", "+= 0", BRANCH),
+    Mutant("late stores pass no load", ORDER, "= Loads.findOverlap(Index, A, Limits[Index])", "+= 0", BRANCH, "Safety/aliasing.cpp"),
     Mutant("volatile loads stay", "Analysis/Address", "&& !I.isVolatile()", "", BRANCH),
     Mutant("held values are unchanged", SELECTS, "Limits[*Load] == Index &&", "", BRANCH),
     Mutant("users can wait for a branch", SELECTS, "Inside || Anchor < getDeadline(U, S.Arm)", "true", BRANCH),
-    Mutant("narrowed write-backs", "Transforms/WriteBacks", "Store->setVolatile(true)", "(void)0", WITH_APX),
-    Mutant("reloads see the same value", "Transforms/Reload", "&& Index <= C.ValidUntil", "", PROFILED_AND_STRESSED),
-    Mutant("early tests pass no store", "Transforms/Unmask", "Last - Limits[Last - Index] <= Start", "true", PROFILED_AND_STRESSED),
-    Mutant("shortcuts pass no store", PATHS, "&& isUnchanged(I, Stores)", "", PROFILED_AND_STRESSED),
+    Mutant("narrowed write-backs", "Transforms/WriteBacks", "Store->setVolatile(true)", "(void)0", WITH_APX, "Safety/narrowing.cpp"),
+    Mutant("reloads see the same value", "Transforms/Reload", "&& Index <= C.ValidUntil", "", PROFILED, "Profile/reload.cpp"),
+    Mutant("early tests pass no store", "Transforms/Unmask", "Last - Limits[Last - Index] <= Start", "true", PROFILED, "Profile/skip-masked.cpp"),
+    Mutant("shortcuts pass no store", PATHS, "&& isUnchanged(I, Stores)", "", PROFILED, "Profile/skip-masked.cpp"),
 ]  # fmt: skip
 
 
@@ -95,8 +97,38 @@ def _code_lines(source: Path) -> list[str]:
     return [f"\n{line}\n" if line.startswith("#") or "//" in line else line for line in lines]
 
 
+def _breaks_witness(mutant: Mutant, plugin: Path) -> bool:
+    program = folder("mutants") / "witness"
+    source = ROOT / "test" / mutant.witness
+
+    flags = [f"-I{ROOT}/test/Inputs", "-fno-slp-vectorize"]
+
+    def build(using: Path, *extra: str) -> None:
+        chosen = [*mutant.setting.get_flags(0, using), *flags, *extra]
+        command = [CLANGXX, str(source), *chosen, "-o", str(program)]
+        (apx.main if CF in chosen else run)(command)
+
+    # With an argument, a trained program runs on other data.
+    execute: list[str | Path] = [program]
+    if mutant.setting.profiled:
+        profile = program.with_name(f"{Path(mutant.file).name}.muxprof")
+        build(PLUGIN, "-mllvm=-muxopt-profile-generate", f"{BUILD}/lib/libMuxOptRuntime.a")
+        run(execute, env={"MUXOPT_PROFILE_FILE": str(profile)})
+        flags.append(f"-mllvm=-muxopt-profile-use={profile}")
+        execute.append("busy")
+    build(PLUGIN)
+    expected = run(execute)
+    build(plugin)
+    try:
+        return run(execute) != expected
+    except Failure:
+        return True
+
+
 def _is_caught(mutant: Mutant) -> bool:
     plugin = _build(mutant)
+    if mutant.witness:
+        return _breaks_witness(mutant, plugin)
     for seeds in fuzz_programs.batches(0, MOST_PROGRAMS):
         try:
             fuzz_programs.check_batch(seeds, [mutant.setting], plugin)

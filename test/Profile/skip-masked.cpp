@@ -81,6 +81,21 @@ SUBJECT void enables(Model &M) {
     M.Out[3] = M.In[0];
 }
 
+// An enable that the steady path itself writes is tested after that write.
+SUBJECT void enablesWritten(Model &M, uint8_t *P) {
+  if (M.Idle[0])
+    M.Out[0] = M.In[1];
+  if (M.Idle[1])
+    M.Out[1] = M.In[2];
+  *P = M.Select;
+  if (M.Idle[2])
+    M.Out[2] = M.In[3];
+  if (M.Idle[3])
+    M.Out[3] = M.In[0];
+  if (M.Idle[4])
+    M.Out[0] = M.In[2];
+}
+
 // LLVM loads from a selected address. Split again, the register holds its value.
 // CHECK-LABEL: @holds(
 // CHECK-NOT: {{select|store}}
@@ -114,6 +129,8 @@ int main(int Argc, char **) {
       show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
     }
     enables(M);
+    show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
+    enablesWritten(M, M.Idle + 3);
     show(M.Out[0] + M.Out[1] + M.Out[2] + M.Out[3]);
     holds(M);
     show(M.Out[1] + M.Out[2]);
