@@ -106,7 +106,10 @@ def _breaks_witness(mutant: Mutant, plugin: Path) -> bool:
     def build(using: Path, *extra: str) -> None:
         chosen = [*mutant.setting.get_flags(0, using), *flags, *extra]
         command = [CLANGXX, str(source), *chosen, "-o", str(program)]
-        (apx.main if CF in chosen else run)(command)
+        if CF in chosen:
+            apx.main(command)
+        else:
+            run(command)
 
     # With an argument, a trained program runs on other data.
     execute: list[str | Path] = [program]
