@@ -10,8 +10,8 @@ from .common import JOBS, MUX_CC, MUX_CXX, run
 # Shell commands that build and test each Debian source package.
 SUITES = {
     "libdeflate": "make check",
-    "lz4": "make -C tests lz4 && make -C tests datagen fuzzer frametest"
-    " && make -j1 -C tests test-lz4-essentials"
+    "lz4": "make -C lib liblz4.a && make -C programs lz4"
+    " && make -C tests datagen fuzzer frametest && make -j1 -C tests test-lz4-essentials"
     " && tests/fuzzer -s1 -i1000 && tests/frametest -s1 -i500",
     "xz-utils": "./configure --disable-shared --disable-nls && make check",
     "pcre2": "./configure --disable-shared && make check",

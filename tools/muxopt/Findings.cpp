@@ -63,8 +63,9 @@ static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts,
 /// For a switch, "true" stands for its commonest case.
 static Counters getCounts(const Profile::Unit &U, size_t Site) {
   Counters Counts = U.Counts[Site];
-  while (++Site != U.Counts.size() && U.Info.Kinds[Site] == SiteKind::Case)
-    Counts.True = std::max(Counts.True, U.Counts[Site].Count);
+  for (size_t Case = Site + 1;
+       Case != U.Counts.size() && U.Info.Kinds[Case] == SiteKind::Case; ++Case)
+    Counts.True = std::max(Counts.True, U.Counts[Case].Count);
   return Counts;
 }
 
