@@ -14,7 +14,8 @@ SUITES = {
     " && make -C tests datagen fuzzer frametest && make -j1 -C tests test-lz4-essentials"
     " && tests/fuzzer -s1 -i1000 && tests/frametest -s1 -i500",
     "xz-utils": "./configure --disable-shared --disable-nls && make check",
-    "pcre2": "./configure --disable-shared && make check",
+    # pcre2grep flushes after it forks, so that test's output order is a race.
+    "pcre2": "./configure --disable-shared --disable-pcre2grep-callout-fork && make check",
     "libzstd": "make check && make -C tests fuzzer && tests/fuzzer -s1 -i30 --no-big-tests",
 }
 MODES = [
