@@ -6,7 +6,8 @@
 
 #include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/Analysis/Folding.h"
-#include "muxopt/Analysis/Masks.h"
+#include "muxopt/Analysis/MemoryOrder.h"
+#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Analysis/Recurrence.h"
 #include "muxopt/Analysis/SelectMuxes.h"
@@ -19,6 +20,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "gtest/gtest.h"
 
@@ -44,7 +46,7 @@ struct Analysis : testing::Test {
   TargetLibraryInfoImpl Library{Triple("x86_64")};
   TargetLibraryInfo TLI{Library};
   AAResults Results{TLI};
-  BatchAAResults AA{Results};
+  MemoryOrder Order{Results};
   DataLayout Layout;
   TargetTransformInfo TTI{Layout};
 };
@@ -68,9 +70,9 @@ TEST_F(Analysis, ReadableFactsDieAlongBackEdges) {
   DominatorTree DT(F);
   ReadableInfo Readable(F, DT);
   EXPECT_EQ(Readable.getProof(*get("before")), &F.getEntryBlock());
-  EXPECT_FALSE(Readable.isStale(*get("before")));
+
   EXPECT_EQ(Readable.getProof(*get("inside")), nullptr);
-  EXPECT_TRUE(Readable.isStale(*get("inside")));
+
   EXPECT_EQ(Readable.getProof(*get("again")), get<BasicBlock>("loop"));
 }
 
@@ -101,7 +103,7 @@ TEST_F(Analysis, AShortCircuitIsFoundBeforeTheMuxThatNeedsIt) {
     no:
       ret i32 2
     })"),
-                    AA);
+                    Order);
   ASSERT_EQ(Found.muxes().size(), 2U);
   EXPECT_EQ(Found.muxes()[0].Targets.size(), 2U);
   EXPECT_EQ(Found.muxes()[1].Targets.front(), nullptr);
@@ -118,7 +120,7 @@ TEST_F(Analysis, WorkBelongsToTheInnermostArmThatNeedsIt) {
       %t = select i1 %c, i32 %s, i32 %everywhere
       ret i32 %t
     })");
-  SelectMuxes Found(F.front(), AA);
+  SelectMuxes Found(F.front(), Order);
   Found.group([](SelectInst &) { return true; });
   ASSERT_EQ(Found.muxes().size(), 2U);
   EXPECT_EQ(Found.slots()[0].Arm, SelectMuxes::Root);
@@ -165,23 +167,16 @@ TEST_F(Analysis, AFoldNeedsOnlyTheGuardsThatItUses) {
   EXPECT_EQ(Mux.Folds.lookup(get("tree")), F.getArg(2));
 }
 
-TEST_F(Analysis, MasksFollowInlining) {
-  Function &F = parse(R"(
-    define i32 @mask(i32 %bit) {
-      %m = sub i32 0, %bit
-      ret i32 %m
-    }
-    define i32 @f(i32 %x) {
-      %m = call i32 @mask(i32 %x)
-      %neg = sub i32 0, %x
-      %lowest = and i32 %x, %neg
-      ret i32 %lowest
-    })");
-  recordMasks(*M);
-  EXPECT_TRUE(mayHoldMasks(*M->getFunction("mask")));
-  EXPECT_FALSE(mayHoldMasks(F));
-  get("m")->eraseFromParent();
-  EXPECT_TRUE(mayHoldMasks(F));
+TEST_F(Analysis, ASearchThatGivesUpClaimsNothing) {
+  std::string Chain;
+  for (int N = 0; N != 200; ++N)
+    Chain += formatv("%v{0} = add i32 %v{1}, 1\n", N + 1, N);
+  Function &F =
+      parse("define i32 @f(i32 %v0, i32 %other) {" + Chain + "ret i32 %v200 }");
+  EXPECT_TRUE(mustDependOn(get("v3"), F.getArg(0)));
+  EXPECT_FALSE(mayDependOn(get("v3"), F.getArg(1)));
+  EXPECT_TRUE(mayDependOn(get("v200"), F.getArg(0)));
+  EXPECT_FALSE(mustDependOn(get("v200"), F.getArg(1)));
 }
 
 // Saved profiles hold these hashes, so the value must never change.

@@ -8,23 +8,34 @@
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace muxopt;
 
+/// A cursor that is advanced in each of many statements makes a chain of
+/// offsets as long as the function.
+static constexpr unsigned MaxOffsets = 16;
+
+Address Address::at(const Value *Ptr, uint64_t Size, const DataLayout &DL) {
+  Address A{Ptr, 0, Size};
+  for (unsigned Step = 0; Step != MaxOffsets; ++Step) {
+    const auto *GEP = dyn_cast<GEPOperator>(A.Base);
+    APInt More(DL.getIndexTypeSizeInBits(Ptr->getType()), 0);
+    // Offsets stay small enough that no sum of them wraps.
+    if (!GEP || !GEP->accumulateConstantOffset(DL, More) ||
+        !More.isSignedIntN(More.getBitWidth() * 3 / 4))
+      break;
+    A.Base = GEP->getPointerOperand();
+    A.Offset += More.getSExtValue();
+  }
+  return A;
+}
+
 Address Address::of(const Instruction &Access) {
   const DataLayout &DL = Access.getDataLayout();
-  const Value *Ptr = getLoadStorePointerOperand(&Access);
-  uint64_t Size =
-      DL.getTypeStoreSize(getLoadStoreType(&Access)).getKnownMinValue();
-  APInt Offset(DL.getIndexTypeSizeInBits(Ptr->getType()), 0);
-  const Value *Base = Ptr->stripAndAccumulateConstantOffsets(
-      DL, Offset, /*AllowNonInbounds=*/true);
-  // The same number means other bytes in another address space. Offsets stay
-  // small enough that adding a size to them cannot overflow.
-  if (Base->getType() != Ptr->getType() || !Offset.isSignedIntN(48))
-    return {Ptr, 0, Size};
-  return {Base, Offset.getSExtValue(), Size};
+  return at(getLoadStorePointerOperand(&Access),
+            DL.getTypeStoreSize(getLoadStoreType(&Access)).getFixedValue(), DL);
 }
 
 bool muxopt::isSameLocation(const Instruction &A, const Instruction &B) {
@@ -40,7 +51,8 @@ bool muxopt::isSameLocation(const Instruction &A, const Instruction &B) {
 }
 
 bool muxopt::isSimpleAccess(const Instruction &I) {
-  return isa<LoadInst, StoreInst>(I) && !I.isVolatile() && !I.isAtomic();
+  return isa<LoadInst, StoreInst>(I) && !I.isVolatile() && !I.isAtomic() &&
+         !getLoadStoreType(&I)->isScalableTy();
 }
 
 bool muxopt::canTestEarly(const Instruction &I) {

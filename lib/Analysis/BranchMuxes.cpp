@@ -22,6 +22,14 @@
 using namespace llvm;
 using namespace muxopt;
 
+/// Flattening a mux takes time in proportion to the size of its targets' phis.
+static constexpr unsigned MaxPhiInputs = 1024;
+
+static bool hasHugePhis(const BasicBlock *BB) {
+  const auto *Phi = BB ? dyn_cast<PHINode>(&BB->front()) : nullptr;
+  return Phi && Phi->getNumIncomingValues() > MaxPhiInputs;
+}
+
 static StringRef getAccessBlocker(const Value *Ptr, uint64_t Size) {
   if (Ptr->getType()->getPointerAddressSpace() != 0 || Ptr->isSwiftError())
     return "an arm accesses another address space";
@@ -34,7 +42,7 @@ StringRef muxopt::getSpeculationBlocker(const Instruction &I) {
   if (I.isAtomic())
     return "an arm has an atomic operation";
   if (I.getType()->isTokenTy() || I.getType()->isX86_AMXTy() ||
-      I.getType()->isScalableTy())
+      I.getType()->isScalableTy() || (isa<StoreInst>(I) && !isSimpleAccess(I)))
     return "an arm makes a value that cannot be selected";
   if (isa<LoadInst, StoreInst>(I))
     return getAccessBlocker(getLoadStorePointerOperand(&I),
@@ -67,8 +75,8 @@ StringRef muxopt::getSpeculationBlocker(const Instruction &I) {
 
 class muxopt::BranchMuxFinder {
 public:
-  BranchMuxFinder(Function &F, BatchAAResults &AA, BranchMuxes &Result)
-      : AA(AA), Result(Result) {
+  BranchMuxFinder(Function &F, MemoryOrder &Order, BranchMuxes &Result)
+      : Order(Order), Result(Result) {
     Nodes.reserve(F.size());
     for (BasicBlock &BB : F)
       Nodes[&BB] = makeNode(BB);
@@ -166,7 +174,8 @@ private:
     Mux.RemovesJump = MostTargets == NumTargets;
     if (Mux.Targets.size() != NumTargets ||
         all_of(Mux.Arms, [](const auto &Arm) { return Arm.Spine.empty(); }) ||
-        (NumTargets == 2 && is_contained(Mux.Targets, nullptr)))
+        (NumTargets == 2 && is_contained(Mux.Targets, nullptr)) ||
+        any_of(Mux.Targets, hasHugePhis))
       return std::nullopt;
     for (BasicBlock *Target : Mux.Targets)
       if (Target && any_of(Target->phis(), [](const PHINode &Phi) {
@@ -207,11 +216,14 @@ private:
     for (BasicBlock *Succ : N.Succs)
       if (node(Succ).NumPreds == 1 && node(Succ).Succs.size() > 1)
         return "an arm has a branch that must stay";
+    for (BasicBlock *Succ : N.Succs)
+      if (hasHugePhis(Succ))
+        return "its arms rejoin where too many other paths do";
     return "its arms do not rejoin";
   }
 
   /// The accesses at the end of \p Arm, once it is flat.
-  SmallVector<Instruction *> getLastAccesses(const BranchMux::Arm &Arm) {
+  LastAccesses getLastAccesses(const BranchMux::Arm &Arm) {
     if (Arm.Spine.empty())
       return {};
     ArrayRef<unsigned> Inner = Result.getMuxesAt(Arm.Spine.back());
@@ -219,12 +231,12 @@ private:
       return muxopt::getLastAccesses(*Arm.Spine.back());
     SmallVector<Instruction *> Stores;
     for (auto [A, B] : Result.Muxes[Inner.back()].Pairs) {
-      // Alias analysis cannot be asked about an address not yet selected.
+      // Nothing is known of an address that has yet to be selected.
       if (!isSameLocation(*A, *B))
         return {};
       Stores.push_back(A);
     }
-    return Stores;
+    return {std::move(Stores), /*ArePaired=*/true};
   }
 
   bool fold(BasicBlock *Head) {
@@ -249,19 +261,19 @@ private:
         ++node(Target).NumPreds;
     if (Mux->Arms.size() == 2)
       Mux->Pairs = pairStores(getLastAccesses(Mux->Arms[0]),
-                              getLastAccesses(Mux->Arms[1]), AA);
+                              getLastAccesses(Mux->Arms[1]), Order);
     Result.At[Head].push_back(Result.Muxes.size());
     Result.Muxes.push_back(std::move(*Mux));
     return true;
   }
 
-  BatchAAResults &AA;
+  MemoryOrder &Order;
   BranchMuxes &Result;
   DenseMap<BasicBlock *, Node> Nodes;
 };
 
-BranchMuxes::BranchMuxes(Function &F, BatchAAResults &AA) {
-  BranchMuxFinder Finder(F, AA, *this);
+BranchMuxes::BranchMuxes(Function &F, MemoryOrder &Order) {
+  BranchMuxFinder Finder(F, Order, *this);
 }
 
 ArrayRef<unsigned> BranchMuxes::getMuxesAt(const BasicBlock *BB) const {

@@ -1,4 +1,4 @@
-//===- MemoryOrder.cpp - How far an access may move down ------------------===//
+//===- MemoryOrder.cpp - Which accesses may change places -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,7 +7,6 @@
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Address.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -24,8 +23,8 @@ namespace {
 /// query are found by offset; only the others cost alias queries.
 class LaterAccesses {
 public:
-  LaterAccesses(ArrayRef<Instruction *> Insts, BatchAAResults &AA)
-      : Insts(Insts), AA(AA) {}
+  LaterAccesses(ArrayRef<Instruction *> Insts, MemoryOrder &Order)
+      : Insts(Insts), Order(Order) {}
 
   void add(unsigned Index, const Address &A) {
     for (uint64_t Byte = 0; Byte != A.Size; ++Byte)
@@ -41,7 +40,6 @@ public:
     for (uint64_t Byte = 0; Byte != A.Size; ++Byte)
       Limit =
           std::min(Limit, Nearest.lookup_or({A.Base, A.Offset + Byte}, Limit));
-    MemoryLocation Loc = MemoryLocation::get(Insts[Index]);
     unsigned Queries = 0;
     for (size_t End = List.size(); End && List[End - 1].Index < Limit;) {
       const Entry &Next = List[End - 1];
@@ -50,7 +48,7 @@ public:
         continue;
       }
       if (++Queries > MaxAliasQueries ||
-          !AA.isNoAlias(Loc, MemoryLocation::get(Insts[Next.Index])))
+          !Order.canPass(*Insts[Index], *Insts[Next.Index]))
         return Next.Index;
       --End;
     }
@@ -65,14 +63,14 @@ private:
     size_t RunStart;
   };
   ArrayRef<Instruction *> Insts;
-  BatchAAResults &AA;
+  MemoryOrder &Order;
   SmallVector<Entry> List;
   DenseMap<std::pair<const Value *, uint64_t>, unsigned> Nearest;
 };
 
 } // namespace
 
-static bool isPure(const Instruction &I) {
+bool muxopt::isPure(const Instruction &I) {
   if (isa<PHINode, AllocaInst>(I) || I.isTerminator() || I.isEHPad() ||
       I.getType()->isTokenTy() || I.mayHaveSideEffects() ||
       I.mayReadFromMemory())
@@ -82,10 +80,27 @@ static bool isPure(const Instruction &I) {
                    Call->hasFnAttr(Attribute::Speculatable));
 }
 
-std::vector<unsigned> muxopt::findSinkLimits(ArrayRef<Instruction *> Insts,
-                                             BatchAAResults &AA) {
+bool MemoryOrder::canPassByOffset(const Instruction &Access,
+                                  const Instruction &Other) {
+  if (!isSimpleAccess(Other))
+    return isPure(Other);
+  if (isa<LoadInst>(Access) && isa<LoadInst>(Other))
+    return true;
+  const Address A = Address::of(Access), B = Address::of(Other);
+  return A.Base == B.Base && !A.overlaps(B);
+}
+
+bool MemoryOrder::canPass(const Instruction &Access, const Instruction &Other) {
+  return canPassByOffset(Access, Other) ||
+         (isSimpleAccess(Other) &&
+          AA.isNoAlias(MemoryLocation::get(&Access).getWithoutAATags(),
+                       MemoryLocation::get(&Other).getWithoutAATags()));
+}
+
+std::vector<unsigned>
+MemoryOrder::findSinkLimits(ArrayRef<Instruction *> Insts) {
   std::vector<unsigned> Limits(Insts.size());
-  LaterAccesses Loads(Insts, AA), Stores(Insts, AA);
+  LaterAccesses Loads(Insts, *this), Stores(Insts, *this);
   const unsigned End = Insts.size() - 1;
   unsigned Barrier = End;
   for (unsigned Index : reverse(seq<unsigned>(Insts.size()))) {

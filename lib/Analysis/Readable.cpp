@@ -6,31 +6,16 @@
 
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/Epochs.h"
 #include "muxopt/Analysis/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/Analysis/IteratedDominanceFrontier.h"
-#include "llvm/Analysis/Loads.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-bool muxopt::mayFreeOrSynchronize(const Instruction &I) {
-  if (I.isAtomic() || I.isVolatile())
-    return true;
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || isa<MemIntrinsic>(Call))
-    return false;
-  if (Call->isInlineAsm() || Call->getIntrinsicID() == Intrinsic::stackrestore)
-    return true;
-  if (Call->doesNotAccessMemory())
-    return false;
-  return !(Call->onlyReadsMemory() || Call->hasFnAttr(Attribute::NoFree)) ||
-         !Call->hasFnAttr(Attribute::NoSync);
-}
-
-/// As above, and the end of a local's life too.
+/// Whether \p I may free memory, or end the life of a local.
 static bool mayEndAnyLife(const Instruction &I) {
   const auto *II = dyn_cast<IntrinsicInst>(&I);
   return (II && II->getIntrinsicID() == Intrinsic::lifetime_end) ||
@@ -43,46 +28,6 @@ static bool mayChangeOwner(const Instruction &I) {
 }
 
 namespace {
-
-/// Numbers the epochs for one kind of event, as SSA would number a variable
-/// that each event assigns. Blocks are visited in dominator-tree preorder.
-class EpochCounter {
-public:
-  using Predicate = bool (*)(const Instruction &);
-
-  EpochCounter(Function &F, DominatorTree &DT, Predicate Ends) : Ends(Ends) {
-    SmallPtrSet<BasicBlock *, 16> Ending;
-    for (BasicBlock &BB : F)
-      if (DT.isReachableFromEntry(&BB) && any_of(BB, Ends))
-        Ending.insert(&BB);
-    SmallVector<BasicBlock *> Frontier;
-    ForwardIDFCalculator IDF(DT);
-    IDF.setDefiningBlocks(Ending);
-    IDF.calculate(Frontier);
-    Merges.insert_range(Frontier);
-  }
-
-  void enter(const DomTreeNode &Node) {
-    if (Merges.contains(Node.getBlock()))
-      Current = ++Last;
-    else if (Node.getIDom())
-      Current = AtExit.lookup(Node.getIDom()->getBlock());
-  }
-  void step(const Instruction &I) {
-    if (Ends(I))
-      Current = ++Last;
-    if (I.isTerminator())
-      AtExit[I.getParent()] = Current;
-  }
-  /// The epoch at function entry is 0.
-  unsigned get() const { return Current; }
-
-private:
-  Predicate Ends;
-  SmallPtrSet<const BasicBlock *, 16> Merges;
-  DenseMap<const BasicBlock *, unsigned> AtExit;
-  unsigned Current = 0, Last = 0;
-};
 
 /// The highest dominating access to some bytes within one epoch.
 class WitnessTable {
@@ -160,29 +105,20 @@ private:
     bool CanBeNull = false, CanBeFreed = false;
     uint64_t Bytes = A.Base->getPointerDereferenceableBytes(
         Load.getDataLayout(), CanBeNull, CanBeFreed);
-    const auto *Arg = dyn_cast<Argument>(A.Base);
-    if (Arg && A.isWithin(getReadableBytes(*Arg))) {
-      Bytes = getReadableBytes(*Arg);
-      CanBeNull = false;
-    }
-    bool Declared = A.isWithin(Bytes);
-    const auto *Def = dyn_cast<Instruction>(A.Base);
-    const BasicBlock *Home = Def ? Def->getParent() : Entry;
+    if ((CanBeNull || !A.isWithin(Bytes)) &&
+        !A.isWithin(getReadableBytes(*A.Base)))
+      return nullptr;
 
     // The frame and the program's image stay mapped.
+    const auto *Arg = dyn_cast<Argument>(A.Base);
     const auto *Alloca = dyn_cast<AllocaInst>(A.Base);
-    if (isa<GlobalVariable>(A.Base) || (Alloca && Alloca->isStaticAlloca()) ||
-        (Arg && Arg->hasByValAttr()))
-      return Declared && !CanBeNull ? Home : nullptr;
-
-    if (BornIn.lookup(A.Base) == Heap.get())
-      return Declared && !CanBeNull ? Home : nullptr;
-    // An earlier load is no excuse: LLVM may have hoisted that one too.
-    if (Declared || isMarkedStale(Load) ||
-        isDereferenceablePointer(getLoadStorePointerOperand(&Load),
-                                 Load.getType(), Load.getDataLayout()))
-      Info.Stale.insert(&Load);
-    return nullptr;
+    const bool IsPermanent = isa<GlobalVariable>(A.Base) ||
+                             (Alloca && Alloca->isStaticAlloca()) ||
+                             (Arg && Arg->hasByValAttr());
+    if (!IsPermanent && BornIn.lookup(A.Base) != Heap.get())
+      return nullptr;
+    const auto *Def = dyn_cast<Instruction>(A.Base);
+    return Def ? Def->getParent() : Entry;
   }
 
   ReadableInfo &Info;

@@ -30,9 +30,9 @@ SmallVector<SelectInst *> SelectMux::getSelects() const {
   return All;
 }
 
-SelectMuxes::SelectMuxes(BasicBlock &BB, BatchAAResults &AA) {
+SelectMuxes::SelectMuxes(BasicBlock &BB, MemoryOrder &Order) {
   SmallVector<Instruction *> Insts(make_pointer_range(BB));
-  Limits = findSinkLimits(Insts, AA);
+  Limits = Order.findSinkLimits(Insts);
   Indices.reserve(Insts.size());
   for (Instruction *I : Insts) {
     Indices[I] = Slots.size();

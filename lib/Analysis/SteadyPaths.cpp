@@ -6,9 +6,9 @@
 
 #include "muxopt/Analysis/SteadyPaths.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Readable.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -90,12 +90,8 @@ private:
 
   bool isUnchanged(const Instruction &Load,
                    ArrayRef<const Instruction *> Writes) const {
-    const Address A = Address::of(Load);
     return all_of(Writes, [&](const Instruction *Store) {
-      const Address B = Address::of(*Store);
-      return A.Base == B.Base ? !A.overlaps(B)
-                              : Known.AA.isNoAlias(MemoryLocation::get(&Load),
-                                                   MemoryLocation::get(Store));
+      return Known.Order.canPass(Load, *Store);
     });
   }
 
@@ -152,12 +148,12 @@ muxopt::findSteadyPaths(Function &F, const PathAnalyses &Known,
                         function_ref<Constant *(Instruction &)> GetUsual,
                         function_ref<bool(const SteadyPath &)> IsWorthwhile) {
   std::vector<SteadyPath> Paths;
-  ReversePostOrderTraversal<Function *> Order(&F);
+  ReversePostOrderTraversal<Function *> Blocks(&F);
   // Control could then enter a path in the middle.
-  if (containsIrreducibleCFG<BasicBlock *>(Order, Known.LI))
+  if (containsIrreducibleCFG<BasicBlock *>(Blocks, Known.LI))
     return Paths;
   SmallPtrSet<const BasicBlock *, 32> Taken;
-  for (BasicBlock *BB : Order) {
+  for (BasicBlock *BB : Blocks) {
     if (Taken.contains(BB) || BB->getTerminator()->getNumSuccessors() != 2)
       continue;
     SteadyPath Path = PathWalker(*BB, Known, GetUsual, Taken).walk();

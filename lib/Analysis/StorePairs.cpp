@@ -6,7 +6,7 @@
 
 #include "muxopt/Analysis/StorePairs.h"
 #include "muxopt/Analysis/Address.h"
-#include "llvm/Analysis/AliasAnalysis.h"
+#include "muxopt/Analysis/MemoryOrder.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -15,7 +15,7 @@ using namespace muxopt;
 /// Pairing is cubic in this.
 static constexpr unsigned MaxAccesses = 12;
 
-SmallVector<Instruction *> muxopt::getLastAccesses(BasicBlock &BB) {
+LastAccesses muxopt::getLastAccesses(BasicBlock &BB) {
   SmallVector<Instruction *> Accesses;
   for (Instruction &I : reverse(BB)) {
     if (!I.mayReadOrWriteMemory())
@@ -25,31 +25,32 @@ SmallVector<Instruction *> muxopt::getLastAccesses(BasicBlock &BB) {
     Accesses.push_back(&I);
   }
   std::reverse(Accesses.begin(), Accesses.end());
-  return Accesses;
+  return {std::move(Accesses)};
 }
 
 /// Whether the access at \p Index is a store that may pass all after it.
-static bool canRunLast(ArrayRef<Instruction *> Accesses, size_t Index,
-                       BatchAAResults &AA) {
-  const auto *Store = dyn_cast<StoreInst>(Accesses[Index]);
-  return Store && all_of(Accesses.drop_front(Index + 1), [&](Instruction *I) {
-           return AA.isNoAlias(MemoryLocation::get(Store),
-                               MemoryLocation::get(I));
+static bool canRunLast(const LastAccesses &Arm, size_t Index,
+                       MemoryOrder &Order) {
+  const auto *Store = dyn_cast<StoreInst>(Arm.List[Index]);
+  return Store && all_of(drop_begin(Arm.List, Index + 1), [&](Instruction *I) {
+           return Arm.ArePaired ? MemoryOrder::canPassByOffset(*Store, *I)
+                                : Order.canPass(*Store, *I);
          });
 }
 
 SmallVector<std::pair<StoreInst *, StoreInst *>, 0>
-muxopt::pairStores(SmallVector<Instruction *> First,
-                   SmallVector<Instruction *> Second, BatchAAResults &AA) {
+muxopt::pairStores(LastAccesses FirstArm, LastAccesses SecondArm,
+                   MemoryOrder &Order) {
+  auto &First = FirstArm.List, &Second = SecondArm.List;
   SmallVector<std::pair<StoreInst *, StoreInst *>, 0> Pairs;
   auto TakePair = [&](bool SameAddress) {
     for (size_t I = First.size(); I--;) {
-      if (!canRunLast(First, I, AA))
+      if (!canRunLast(FirstArm, I, Order))
         continue;
       for (size_t J = Second.size(); J--;) {
         if (getLoadStoreType(First[I]) != getLoadStoreType(Second[J]) ||
             (SameAddress && !isSameLocation(*First[I], *Second[J])) ||
-            !canRunLast(Second, J, AA))
+            !canRunLast(SecondArm, J, Order))
           continue;
         Pairs.insert(Pairs.begin(),
                      {cast<StoreInst>(First[I]), cast<StoreInst>(Second[J])});

@@ -5,8 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/CodeGen/CmovPolicy.h"
+#include "muxopt/Transforms/BoundReferences.h"
+#include "muxopt/Transforms/Dereferenceable.h"
 #include "muxopt/Transforms/Hints.h"
 #include "muxopt/Transforms/MuxOpt.h"
+#include "muxopt/Transforms/PassHooks.h"
 #include "muxopt/Transforms/Prepare.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -26,7 +29,12 @@ static void readHints(Module &M, FunctionAnalysisManager &,
 
 static void recordFacts(Module &M, FunctionAnalysisManager &,
                         const Options &Opts) {
-  recordSourceFacts(M, Opts);
+  recordJoinedTests(M, Opts);
+}
+
+template <bool IsLinked>
+static void protect(Module &M, FunctionAnalysisManager &, const Options &Opts) {
+  protectFunctions(M, Opts, IsLinked);
 }
 
 static void hideFeatures(Module &M, FunctionAnalysisManager &FAM,
@@ -127,21 +135,29 @@ static void registerCallbacks(PassBuilder &PB) {
   using Level = OptimizationLevel;
   using Phase = ThinOrFullLTOPhase;
   registerPassNames(PB);
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks())
+    registerPassHooks(*Callbacks);
 
   PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, Level L) {
-    addSteps(MPM, getOptions(L), {readHints});
+    addSteps(MPM, getOptions(L), {readHints, protect<false>});
   });
   PB.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &MPM, Level L, Phase P) {
         if (P == Phase::ThinLTOPostLink)
-          addSteps(MPM, getOptions(L), {readHints});
+          addSteps(MPM, getOptions(L), {readHints, protect<true>});
         addSteps(MPM, getOptions(L), {recordFacts});
       });
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, Level L) {
-    if (std::optional<Options> Opts = getOptions(L)) {
+    if (getOptions(L)) {
       FPM.addPass(FoldHintsPass());
-      FPM.addPass(MarkStaleLoadsPass(*Opts));
+      FPM.addPass(RestoreDereferenceablePass());
     }
+  });
+  PB.registerScalarOptimizerLateEPCallback([](FunctionPassManager &FPM,
+                                              Level L) {
+    if (std::optional<Options> Opts = getOptions(L); Opts && Opts->SkipMasked)
+      FPM.addPass(BindReferencesPass());
   });
   PB.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &MPM, Level L, Phase) {
@@ -164,7 +180,8 @@ static void registerCallbacks(PassBuilder &PB) {
   // A full LTO link has extension points of its own.
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &MPM, Level L) {
-        addSteps(MPM, getOptions(L), {readHints, recordFacts, hideFeatures});
+        addSteps(MPM, getOptions(L),
+                 {readHints, protect<true>, recordFacts, hideFeatures});
       });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &MPM, Level L) {

@@ -6,6 +6,7 @@
 
 #include "muxopt/Policy/BranchPlan.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Policy/Judge.h"
@@ -20,6 +21,8 @@ using namespace muxopt;
 /// An address computation and a cmov. A store also keeps later loads guessing
 /// at its address.
 static constexpr double LoadGuardWork = 2, StoreGuardWork = 3;
+/// A copy of the mask, and an `and` with it.
+static constexpr double FloatGuardWork = 2;
 
 BranchPlan::BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
                        Judge &J)
@@ -63,7 +66,7 @@ static bool updatesComparedValue(const BranchMux &Mux,
          any_of(Cmp->operand_values(), [&](const Value *V) {
            const auto *Load = dyn_cast<LoadInst>(V);
            return Load && isSameLocation(*Load, Store) &&
-                  dependsOn(Store.getOperand(0), Load);
+                  mustDependOn(Store.getOperand(0), Load);
          });
 }
 
@@ -84,6 +87,7 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
   for (const BasicBlock *BB : Arm.Spine) {
     for (const Instruction &I : *BB) {
       Sum.Work += getWork(I, J.getTTI());
+      Sum.GuardWork += FloatGuardWork * countFloatGuards(I);
       if (isa<StoreInst, MemIntrinsic>(I)) {
         PriceStore(I);
       } else if (isa<LoadInst>(I)) {

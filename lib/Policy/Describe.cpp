@@ -33,9 +33,9 @@ static void locate(const Instruction &I, MuxInfo &Info, StringSaver &Strings) {
 }
 
 /// Describes every select of \p BB, as one of the mux that it would be in.
-static void describeSelects(BasicBlock &BB, BatchAAResults &AA, Judge &J,
+static void describeSelects(BasicBlock &BB, MemoryOrder &Order, Judge &J,
                             DenseMap<const Instruction *, MuxInfo> &Infos) {
-  SelectMuxes Muxes(BB, AA);
+  SelectMuxes Muxes(BB, Order);
   Muxes.group(
       [](SelectInst &S) { return S.getCondition()->getType()->isIntegerTy(); });
   std::vector<Evidence> Tests;
@@ -56,9 +56,9 @@ static void describeSelects(BasicBlock &BB, BatchAAResults &AA, Judge &J,
 
 std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
                                            const ReadableInfo &Readable,
-                                           BatchAAResults &AA, Judge &J,
+                                           MemoryOrder &Order, Judge &J,
                                            StringSaver &Strings) {
-  BranchMuxes Branches(F, AA);
+  BranchMuxes Branches(F, Order);
   BranchPlan Plan(Branches, Readable, J);
   DenseMap<const Instruction *, MuxInfo> Selects;
   const BasicBlock *Described = nullptr;
@@ -71,7 +71,7 @@ std::vector<MuxInfo> muxopt::describeMuxes(Function &F, ArrayRef<Site> Sites,
     MuxInfo Info;
     if (S.Kind == SiteKind::Select) {
       if (std::exchange(Described, BB) != BB)
-        describeSelects(*BB, AA, J, Selects);
+        describeSelects(*BB, Order, J, Selects);
       Info = Selects.lookup_or(
           S.Inst,
           MuxInfo{"", 0, 0, {}, Form::Flat, "it is part of a larger mux"});

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Policy/Judge.h"
+#include "muxopt/Analysis/Choices.h"
 #include "muxopt/Analysis/Marks.h"
-#include "muxopt/Analysis/Masks.h"
 #include "muxopt/Analysis/SteadyPaths.h"
 #include "muxopt/Policy/Measurements.h"
 #include "muxopt/Policy/Priors.h"
@@ -14,6 +14,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -70,10 +71,18 @@ static Machine findMachine(const Function &F) {
   return It->second;
 }
 
+/// Whether \p I is a `__builtin_expect` that has yet to become weights.
+static bool isExpectation(const Instruction &I) {
+  const auto *II = dyn_cast<IntrinsicInst>(&I);
+  return II && (II->getIntrinsicID() == Intrinsic::expect ||
+                II->getIntrinsicID() == Intrinsic::expect_with_probability);
+}
+
 bool muxopt::hasHints(const Function &F) {
   return F.hasProfileData() ||
          any_of(instructions(F), [](const Instruction &I) {
            return getHint(I) != Hint::None || hasBranchWeightOrigin(I) ||
+                  isExpectation(I) ||
                   (isa<SelectInst>(I) && hasBranchWeightMD(I));
          });
 }
@@ -83,7 +92,9 @@ Judge::Judge(Function &F, const Options &Opts, const Measurements &Measured,
              OptimizationRemarkEmitter &ORE)
     : F(F), Opts(Opts), Measured(Measured), Rule(Opts.getPolicy(F)), LI(LI),
       TTI(TTI), ORE(ORE), Target(findMachine(F)),
-      ProtectsMasks(!Opts.SkipMasked && mayHoldMasks(F)),
+      // Stress tests of plain IR would otherwise find no select to rewrite.
+      ProtectsMasks(!Opts.SkipMasked && (Opts.Mode == Stress::None ||
+                                         F.hasFnAttribute(TrackedAttr))),
       IsHuge(F.getInstructionCount() >= HugeFunction),
       Dice(Opts.Seed ^ xxh3_64bits(F.getName())) {}
 
@@ -178,9 +189,12 @@ double Judge::getChainCycles(const BasicBlock &BB, ArrayRef<Merge> Merges,
          std::max(R->getLoopWork(), Leaves * WindowWork);
 }
 
-StringRef Judge::getReasonToStayFlat(const Instruction &Select,
+StringRef Judge::getReasonToStayFlat(const SelectInst &Select,
                                      const Evidence &E) {
-  if (ProtectsMasks && E.Source != Evidence::Stated)
+  // A hint on `flag` is no consent to a jump on `flag && secret`.
+  const bool IsHinted = E.Source == Evidence::Stated &&
+                        !isa<SelectInst, BinaryOperator>(Select.getCondition());
+  if (ProtectsMasks && !IsHinted && !isChoice(Select))
     return "it may have been written as a mask";
   if (Opts.Mode != Stress::None)
     return Opts.Mode == Stress::Flatten ? "of the stress mode" : "";
@@ -220,7 +234,8 @@ std::optional<double> Judge::guessLayout(const BasicBlock &BB) {
       !getSetting(BB).Sprawling || hasBranchWeightMD(*Br) ||
       getHint(*Br) != Hint::None)
     return std::nullopt;
-  return guessIdleSide(*Br);
+  std::optional<double> Prob = guessIdleSide(*Br);
+  return Prob && mayRewrite() ? Prob : std::nullopt;
 }
 
 bool Judge::wantsShortcut(const SteadyPath &Path, const Evidence &Test) {

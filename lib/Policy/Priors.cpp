@@ -15,6 +15,7 @@
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Recurrence.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -36,7 +37,7 @@ static Evidence negateIf(bool Negate, Evidence E) {
 /// Whether \p V is a loop's counter or a count derived from one: the predictor
 /// sees all that it depends on.
 static bool isCount(const Value *V, const Loop &L) {
-  return !dependsOn(V, [&](const Value *X) {
+  return !mayDependOn(V, [&](const Value *X) {
     const auto *I = dyn_cast<Instruction>(X);
     if (!I || !L.contains(I))
       return false;
@@ -72,11 +73,11 @@ static SmallVector<Merge> getMerges(const Instruction &Site) {
 
 /// Whether \p V depends on what \p Result was in the round before.
 static bool isSteeredBy(const Value *V, const Value *Result, const Loop &L) {
-  return dependsOn(V, [&](const Value *X) {
+  return mayDependOn(V, [&](const Value *X) {
     const auto *Phi = dyn_cast<PHINode>(X);
     return Phi && Phi->getParent() == L.getHeader() &&
            any_of(Phi->incoming_values(),
-                  [&](const Value *In) { return dependsOn(In, Result); });
+                  [&](const Value *In) { return mayDependOn(In, Result); });
   });
 }
 
@@ -87,12 +88,12 @@ static std::optional<bool> matchRunningExtremum(const Instruction &Site,
                                                 const Loop &L) {
   auto IsRecord = [&](const Merge &M, const Value *Old, const Value *New) {
     if (!isa<PHINode, SelectInst>(Old) || L.isLoopInvariant(Old) ||
-        dependsOn(New, Old))
+        mayDependOn(New, Old))
       return false;
-    bool OldIsLeft = dependsOn(Cmp.getOperand(0), Old);
+    bool OldIsLeft = mustDependOn(Cmp.getOperand(0), Old);
     const Value *Candidate = Cmp.getOperand(OldIsLeft);
-    return OldIsLeft != dependsOn(Cmp.getOperand(1), Old) &&
-           !L.isLoopInvariant(Candidate) &&
+    return mustDependOn(Cmp.getOperand(!OldIsLeft), Old) &&
+           !mayDependOn(Candidate, Old) && !L.isLoopInvariant(Candidate) &&
            !isSteeredBy(Candidate, M.Result, L);
   };
   for (const Merge &M : getMerges(Site)) {
@@ -116,7 +117,7 @@ static bool guardsIndex(const Instruction &Site, const CmpInst &Cmp) {
                break;
              if (isa<LoadInst>(I))
                return any_of(Cmp.operand_values(), [&](const Value *V) {
-                 return !isa<Constant>(V) && dependsOn(I.getOperand(0), V);
+                 return !isa<Constant>(V) && mustDependOn(I.getOperand(0), V);
                });
            }
            return false;
@@ -190,7 +191,7 @@ static Evidence guessCondition(const Value *Cond, const Instruction &Site,
                  "compares two values");
   if (std::optional<bool> Keeps = matchRunningExtremum(Site, *Cmp, *L))
     return negateIf(*Keeps, guess(0.03, 0.02, "tracks a running extremum"));
-  if (dependsOn(Cmp, [&](const Value *V) {
+  if (mayDependOn(Cmp, [&](const Value *V) {
         return isa<LoadInst>(V) && !L->isLoopInvariant(V);
       }))
     return guess(0.5, 0.35, "orders freshly loaded data");

@@ -66,7 +66,7 @@ static bool isBetter(const Evidence &New, const Evidence &Old) {
 }
 
 std::optional<SelectPlan> muxopt::planSelects(ArrayRef<SelectInst *> Selects,
-                                              BatchAAResults &AA, Judge &J) {
+                                              MemoryOrder &Order, Judge &J) {
   DenseMap<const Value *, Evidence> Known;
   for (const SelectInst *Select : Selects) {
     Evidence E = J.getEvidence(*Select);
@@ -85,7 +85,7 @@ std::optional<SelectPlan> muxopt::planSelects(ArrayRef<SelectInst *> Selects,
   if (Candidates.empty())
     return std::nullopt;
 
-  SelectPlan Plan{SelectMuxes(*Selects.front()->getParent(), AA), {}};
+  SelectPlan Plan{SelectMuxes(*Selects.front()->getParent(), Order), {}};
   auto Regroup = [&] {
     Plan.Muxes.group([&](SelectInst &S) { return Candidates.contains(&S); });
     Plan.Tests.clear();

@@ -128,6 +128,12 @@ static double getExecutions(ArrayRef<Counters> Counts) {
   return Sum;
 }
 
+bool Matcher::hasRun(StringRef Name, bool IsLocal) const {
+  return any_of(findFunctions(Name, IsLocal), [&](unsigned F) {
+    return getExecutions(Functions[F].counts()) > 0;
+  });
+}
+
 std::vector<std::optional<Counters>>
 Matcher::match(StringRef Name, bool IsLocal, ArrayRef<uint32_t> Shapes) {
   std::vector<std::optional<Counters>> Result(Shapes.size());

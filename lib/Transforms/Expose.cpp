@@ -12,7 +12,10 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/Choices.h"
+#include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/Recurrence.h"
+#include "muxopt/Policy/Judge.h"
 #include "muxopt/Transforms/Rewrites.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -47,7 +50,7 @@ private:
 };
 } // namespace
 
-static void exposeBlock(BasicBlock &BB, bool WithFlags) {
+static void exposeBlock(BasicBlock &BB, bool WithMasks) {
   Comparisons Known;
   for (Instruction &I : BB)
     if (auto *Cmp = dyn_cast<ICmpInst>(&I))
@@ -61,6 +64,8 @@ static void exposeBlock(BasicBlock &BB, bool WithFlags) {
     std::pair<ICmpInst *, bool> Test;
     Value *IfTrue = nullptr, *IfFalse = nullptr;
     if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(I)) {
+      if (!Judge::mayRewrite())
+        continue;
       IfTrue = MinMax->getLHS();
       IfFalse = MinMax->getRHS();
       // A tie may go either way.
@@ -73,7 +78,8 @@ static void exposeBlock(BasicBlock &BB, bool WithFlags) {
         Known.add(
             *(Test.first = B.Insert(new ICmpInst(Pred, IfTrue, IfFalse))));
     } else if (auto *Cmp = dyn_cast<ICmpInst>(I->getOperand(0));
-               Cmp && WithFlags) {
+               Cmp && (WithMasks || isChoiceCondition(*Cmp)) &&
+               Judge::mayRewrite()) {
       Test = Known.find(Cmp->getPredicate(), Cmp->getOperand(0),
                         Cmp->getOperand(1));
       IfTrue = ConstantInt::getSigned(I->getType(), isa<ZExtInst>(I) ? 1 : -1);
@@ -88,14 +94,16 @@ static void exposeBlock(BasicBlock &BB, bool WithFlags) {
       Cmp->moveBefore(I->getIterator());
     if (IsOpposite)
       std::swap(IfTrue, IfFalse);
-    I->replaceAllUsesWith(B.Insert(SelectInst::Create(Cmp, IfTrue, IfFalse)));
+    SelectInst *Select = B.Insert(SelectInst::Create(Cmp, IfTrue, IfFalse));
+    setTag(*Select, Tag::Choice, hasTag(*I, Tag::Choice));
+    I->replaceAllUsesWith(Select);
     I->eraseFromParent();
   }
 }
 
-void muxopt::exposeSelects(const LoopInfo &LI, bool WithFlags) {
+void muxopt::exposeSelects(const LoopInfo &LI, bool WithMasks) {
   for (const Loop *L : LI.getLoopsInPreorder())
     if (Recurrence::canStudy(*L))
       for (BasicBlock *BB : L->blocks())
-        exposeBlock(*BB, WithFlags);
+        exposeBlock(*BB, WithMasks);
 }

@@ -10,7 +10,7 @@
 ///
 ///  1. Innermost first, each mux's arms are put in a row and followed by a new
 ///     block that holds its selects:   Head -> A -> B -> Tail -> targets
-///  2. Each access and division in an arm gets the guard of its whole path.
+///  2. Whatever could fault in an arm gets the guard of its whole path.
 ///  3. The rows of blocks are merged.
 ///
 //===----------------------------------------------------------------------===//
@@ -23,6 +23,7 @@
 #include "muxopt/Transforms/Guard.h"
 #include "muxopt/Transforms/Rewrites.h"
 #include "muxopt/Transforms/Speculate.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CmpInstAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
@@ -78,7 +79,7 @@ static SmallVector<Guard, 2> getConditions(const BranchMux &Mux,
 /// for one operation and not two. Returns null if \p Step is not of that form.
 static Value *selectStep(IRBuilderBase &B, Guard G, Value *Step, Value *Old) {
   auto *Op = dyn_cast<BinaryOperator>(Step);
-  if (!Op || !Op->hasOneUse() || dependsOn(G.Cond, Old) ||
+  if (!Op || !Op->hasOneUse() || mayDependOn(G.Cond, Old) ||
       !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or,
                      Instruction::Xor},
                     Op->getOpcode()))
@@ -86,11 +87,10 @@ static Value *selectStep(IRBuilderBase &B, Guard G, Value *Step, Value *Old) {
   unsigned Other = Op->getOperand(0) == Old;
   if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
     return nullptr;
-  Op->setOperand(Other, G.select(B, Op->getOperand(Other),
-                                 Constant::getNullValue(Op->getType())));
-  Op->dropPoisonGeneratingFlags();
-  Op->moveBefore(*B.GetInsertBlock(), B.GetInsertPoint());
-  return Op;
+  // `Step` itself stays: it may be a condition that a guard has yet to read.
+  return B.CreateBinOp(Op->getOpcode(), Old,
+                       G.select(B, Op->getOperand(Other),
+                                Constant::getNullValue(Op->getType())));
 }
 
 namespace {
@@ -250,6 +250,17 @@ private:
 
 } // namespace
 
+void muxopt::finishMergedBlock(BasicBlock &BB) {
+  for (Instruction &I : make_early_inc_range(reverse(BB))) {
+    if (isInstructionTriviallyDead(&I)) {
+      I.eraseFromParent();
+    } else if (I.mayWriteToMemory()) {
+      I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+      I.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
+    }
+  }
+}
+
 /// Merges \p BB with the blocks that only it leads to.
 static void mergeRow(BasicBlock &BB) {
   while (BasicBlock *Next = BB.getSingleSuccessor())
@@ -259,8 +270,9 @@ static void mergeRow(BasicBlock &BB) {
 
 void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
                              const ReadableInfo &Readable,
-                             const DominatorTree &DT, MemoryGuard &Memory) {
-  Speculator Spec(Readable, DT, Memory);
+                             const DominatorTree &DT, MemoryGuard &Memory,
+                             FloatGuard &Floats) {
+  Speculator Spec(Readable, DT, Memory, Floats);
   SmallVector<unsigned> Chosen;
   for (auto [Index, Mux] : enumerate(Muxes.muxes()))
     if (Plan.isFlat(Index)) {
@@ -270,7 +282,7 @@ void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
   Spec.strip();
 
   DenseMap<BasicBlock *, BasicBlock *> Tails;
-  SmallVector<WeakVH> Heads;
+  SmallSetVector<BasicBlock *, 16> Heads;
   for (unsigned Index : Chosen) {
     const BranchMux &Mux = Muxes.muxes()[Index];
     Instruction &Term = *Tails.lookup_or(Mux.Head, Mux.Head)->getTerminator();
@@ -282,11 +294,17 @@ void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
     SmallVector<Guard, 2> Conds = getConditions(Mux, Term);
     Spec.setConditions(Mux, Conds, Term);
     Tails[Mux.Head] = Row(Mux, Term, Conds, Ends).build(Plan[Index]);
-    Heads.push_back(Mux.Head);
+    Heads.insert(Mux.Head);
   }
 
   Spec.guard();
-  for (Value *Head : reverse(Heads))
+  SmallVector<WeakVH> Rows(reverse(Heads));
+  for (Value *Head : Rows)
     if (Head)
       mergeRow(*cast<BasicBlock>(Head));
+  for (Value *Head : Rows)
+    if (auto *BB = cast_or_null<BasicBlock>(Head)) {
+      finishMergedBlock(*BB);
+      Floats.guardSelected(*BB);
+    }
 }

@@ -12,7 +12,8 @@
 
 #include "muxopt/Transforms/FunctionOptimizer.h"
 #include "muxopt/Analysis/Marks.h"
-#include "muxopt/Analysis/Masks.h"
+
+#include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/SteadyPaths.h"
 #include "muxopt/Policy/BranchPlan.h"
 #include "muxopt/Policy/Describe.h"
@@ -22,7 +23,6 @@
 #include "muxopt/Transforms/Rewrites.h"
 #include "muxopt/Transforms/Unmask.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -39,7 +39,8 @@ static constexpr double MaxSplitMiss = 0.02;
 
 FunctionOptimizer::FunctionOptimizer(Function &F, FunctionAnalysisManager &FAM,
                                      const Options &Opts)
-    : F(F), FAM(FAM), Opts(Opts), Memory(F, get<TargetIRAnalysis>()) {}
+    : F(F), FAM(FAM), Opts(Opts), Memory(F, get<TargetIRAnalysis>()),
+      Floats(get<TargetIRAnalysis>()) {}
 
 void FunctionOptimizer::invalidate(bool KeepsCFG) {
   FAM.invalidate(F, KeepsCFG ? PreservedAnalyses::allInSet<CFGAnalyses>()
@@ -55,88 +56,86 @@ Judge FunctionOptimizer::makeJudge() {
           get<OptimizationRemarkEmitterAnalysis>()};
 }
 
-/// Unreachable code may break the rules of dominance.
-void FunctionOptimizer::removeUnreachableBlocks() {
+void FunctionOptimizer::prepare() {
+  if (std::exchange(IsPrepared, true))
+    return;
+  // Unreachable code may break the rules of dominance.
   if (EliminateUnreachableBlocks(F))
     invalidate();
+  // These guards come first, so that a select's price includes them and a
+  // branch can take their place.
+  for (BasicBlock &BB : F)
+    Floats.guardSelected(BB);
+  invalidate(/*KeepsCFG=*/true);
 }
 
 /// Training and use must see the same code, so both begin here.
 std::vector<Site> FunctionOptimizer::exposeSites() {
-  removeUnreachableBlocks();
-  // Recording a stale load's value, or loading it again, would make it matter.
-  guardStaleLoads();
-  exposeSelects(get<LoopAnalysis>(), Opts.SkipMasked || !mayCountFlags(F));
+  prepare();
+  exposeSelects(get<LoopAnalysis>(), Opts.SkipMasked);
   if (Opts.SkipMasked)
     for (BasicBlock &BB : F) {
-      BatchAAResults AA(get<AAManager>());
-      reloadDistantValues(BB, AA);
+      MemoryOrder Order(get<AAManager>());
+      reloadDistantValues(BB, Order);
     }
   invalidate(/*KeepsCFG=*/true);
   return findSites(F, Opts.SkipMasked);
 }
 
 /// ThinLTO's suffix on a static function changes with every edit of its file.
-static StringRef getStableName(const Function &F) {
+StringRef FunctionOptimizer::getStableName(const Function &F) {
   return F.getName().split(".llvm.").first;
 }
 
-bool FunctionOptimizer::measure(Matcher &Profile) {
+void FunctionOptimizer::measure(Matcher &Profile) {
   std::vector<Site> Sites = exposeSites();
   if (Sites.empty())
-    return false;
+    return;
   auto Shapes =
       to_vector(map_range(Sites, [](const Site &S) { return S.Shape; }));
   Measured.add(Sites,
                Profile.match(getStableName(F), F.hasLocalLinkage(), Shapes));
   invalidate();
-  return !Measured.empty();
 }
 
 void FunctionOptimizer::instrument(Instrumenter &Output) {
   std::vector<Site> Sites = exposeSites();
   Readable.emplace(F, get<DominatorTreeAnalysis>());
   Judge J = makeJudge();
-  BatchAAResults AA(get<AAManager>());
-  Output.add(F, getStableName(F), Sites,
-             describeMuxes(F, Sites, *Readable, AA, J, Output.getStrings()),
-             J.getMachine());
-  protectWriteBacks(F, Memory);
+  MemoryOrder Order(get<AAManager>());
+  std::vector<MuxInfo> Muxes =
+      describeMuxes(F, Sites, *Readable, Order, J, Output.getStrings());
+  for (BasicBlock &BB : F)
+    Floats.guardSelected(BB, /*IsRecorded=*/true);
+  Output.add(F, getStableName(F), Sites, Muxes, J.getMachine());
+  protectWriteBacks(F, Memory, /*WasFlattened=*/false);
   invalidate();
 }
 
-void FunctionOptimizer::guardStaleLoads() {
-  auto &DT = get<DominatorTreeAnalysis>();
-  Readable.emplace(F, DT);
-  if (muxopt::guardStaleLoads(F, *Readable, DT, Memory)) {
-    invalidate(/*KeepsCFG=*/true);
-    Readable.emplace(F, DT);
-  }
-}
-
 void FunctionOptimizer::optimize() {
-  removeUnreachableBlocks();
+  prepare();
   for (Instruction &I : instructions(F))
     if (auto *Select = dyn_cast<SelectInst>(&I);
         Select && Select->getCondition()->getType()->isIntegerTy() &&
         !isa<Constant>(Select->getCondition()))
       Selects.push_back(Select);
-  guardStaleLoads();
-  decideBranches();
+  Readable.emplace(F, get<DominatorTreeAnalysis>());
+  const bool WasFlattened = decideBranches();
   if (Opts.SkipMasked && !Measured.empty()) {
     decidePaths();
     decideSelectedLoads();
   }
   decideSelects();
-  protectWriteBacks(F, Memory);
-  pinSelects(F);
+  protectWriteBacks(F, Memory, WasFlattened);
+  SmallPtrSet<const Value *, 16> Original(from_range, Selects);
+  pinSelects(F, [&](const SelectInst &S) { return Original.contains(&S); });
   invalidate();
 }
 
-void FunctionOptimizer::decideBranches() {
+bool FunctionOptimizer::decideBranches() {
   Judge J = makeJudge();
-  BatchAAResults AA(get<AAManager>());
-  BranchMuxes Muxes(F, AA);
+  MemoryOrder Order(get<AAManager>());
+  BranchMuxes Muxes(F, Order);
   BranchPlan Plan(Muxes, *Readable, J);
   Plan.explain(F);
   for (BasicBlock &BB : F)
@@ -153,24 +152,26 @@ void FunctionOptimizer::decideBranches() {
         Flattened.insert_range(Arm.Spine);
     }
   if (!Changes)
-    return;
+    return false;
   erase_if(Selects, [&](Value *Select) {
     return Flattened.contains(cast<Instruction>(Select)->getParent());
   });
-  flattenBranches(Muxes, Plan, *Readable, get<DominatorTreeAnalysis>(), Memory);
+  flattenBranches(Muxes, Plan, *Readable, get<DominatorTreeAnalysis>(), Memory,
+                  Floats);
   invalidate();
+  return true;
 }
 
 void FunctionOptimizer::decidePaths() {
   auto &DT = get<DominatorTreeAnalysis>();
   Readable.emplace(F, DT);
   Judge J = makeJudge();
-  BatchAAResults AA(get<AAManager>());
+  MemoryOrder Order(get<AAManager>());
   SmallVector<double> Probs;
   std::vector<SteadyPath> Paths = findSteadyPaths(
       F,
       {DT, get<PostDominatorTreeAnalysis>(), get<LoopAnalysis>(), *Readable,
-       AA},
+       Order},
       [&](Instruction &I) { return Measured.getSteadyValue(I); },
       [&](const SteadyPath &Path) {
         const Evidence Test = Measured.getEvidence(Path.Guards);
@@ -210,18 +211,18 @@ void FunctionOptimizer::decideSelects() {
   Unmasker Masks(Measured, J);
   if (Opts.SkipMasked)
     for (BasicBlock &BB : F) {
-      BatchAAResults AA(get<AAManager>());
-      Masks.run(BB, AA);
+      MemoryOrder Order(get<AAManager>());
+      Masks.run(BB, Order);
     }
 
   MapVector<BasicBlock *, SmallVector<SelectInst *>> ByBlock;
   for (Value *V : concat<const WeakVH>(Selects, Masks.selects()))
     if (auto *Select = cast_or_null<SelectInst>(V))
       ByBlock[Select->getParent()].push_back(Select);
-  BatchAAResults AA(get<AAManager>());
+  MemoryOrder Order(get<AAManager>());
   std::vector<SelectPlan> Plans;
   for (auto &[BB, InBlock] : ByBlock)
-    if (std::optional<SelectPlan> Plan = planSelects(InBlock, AA, J))
+    if (std::optional<SelectPlan> Plan = planSelects(InBlock, Order, J))
       Plans.push_back(std::move(*Plan));
   for (const SelectPlan &Plan : Plans)
     makeBranches(Plan);

@@ -42,8 +42,11 @@ static FunctionCallee getRuntimeFunction(Module &M, StringRef Name,
   return Callee;
 }
 
+/// Whether \p I may run instrumented code. Some intrinsics call out, too.
 static bool mayRecord(const Instruction &I) {
-  return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+  if (const auto *II = dyn_cast<IntrinsicInst>(&I))
+    return II->mayReadOrWriteMemory() && !II->hasFnAttr(Attribute::NoCallback);
+  return isa<CallBase>(I);
 }
 
 /// These end the process's image without running destructors.

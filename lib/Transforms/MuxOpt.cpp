@@ -12,12 +12,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/MuxOpt.h"
+#include "muxopt/Analysis/EarlyLoads.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Profile/Matcher.h"
 #include "muxopt/Transforms/FunctionOptimizer.h"
 #include "muxopt/Transforms/Hints.h"
 #include "muxopt/Transforms/Instrument.h"
 #include "muxopt/Transforms/Prepare.h"
+#include "muxopt/Transforms/TrackChoices.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -42,6 +45,48 @@ static bool canInstrument(const Function &F) {
          none_of(F.users(), IsaPred<GlobalIFunc>);
 }
 
+/// Whether \p F is safe only if the stock code generator sinks its loads.
+static bool needsStockCodeGen(Function &F, FunctionAnalysisManager &FAM) {
+  if ((F.hasFnAttribute(ProtectedAttr) &&
+       !F.getParent()->getNamedMetadata(UnprotectedMD)) ||
+      !mayLoadFreedMemory(F))
+    return false;
+  FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+    return OptimizationRemarkMissed("muxopt", "LeftAsStock", &F)
+           << "left the function as stock because it was optimized without the "
+              "plugin, and may load from freed memory";
+  });
+  return true;
+}
+
+/// Returns whether MuxOpt has taken charge of \p F's muxes.
+static bool decide(Function &F, FunctionAnalysisManager &FAM,
+                   const Options &Opts, Matcher *Profile,
+                   Instrumenter *Output) {
+  const Policy P = Opts.getPolicy(F);
+  if (!canInstrument(F)) {
+    Profile = nullptr;
+    Output = nullptr;
+  }
+  const bool NeedsProfile = P == Policy::Hinted && !Output && !hasHints(F);
+  if (P == Policy::Off ||
+      (NeedsProfile &&
+       !(Profile && Profile->hasRun(FunctionOptimizer::getStableName(F),
+                                    F.hasLocalLinkage()))) ||
+      needsStockCodeGen(F, FAM))
+    return false;
+
+  FunctionOptimizer Optimizer(F, FAM, Opts);
+  if (Output) {
+    Optimizer.instrument(*Output);
+    return true;
+  }
+  if (Profile)
+    Optimizer.measure(*Profile);
+  Optimizer.optimize();
+  return true;
+}
+
 static void process(Function &F, FunctionAnalysisManager &FAM,
                     const Options &Opts, Matcher *Profile,
                     Instrumenter *Output) {
@@ -51,26 +96,9 @@ static void process(Function &F, FunctionAnalysisManager &FAM,
   // A scratch slot must not end up in a coroutine's frame.
   if (F.isPresplitCoroutine())
     return;
-  F.addFnAttr(DoneAttr, DoneStock);
-  const Policy P = Opts.getPolicy(F);
-  if (P == Policy::Off)
-    return;
-
-  FunctionOptimizer Optimizer(F, FAM, Opts);
-  if (Output && canInstrument(F)) {
-    // The stock converter would drop volatile loads here too.
-    F.addFnAttr(DoneAttr, DoneDecided);
-    Optimizer.instrument(*Output);
-    return;
-  }
-  const bool IsMeasured =
-      Profile && canInstrument(F) && Optimizer.measure(*Profile);
-  if (P == Policy::Hinted && !IsMeasured && !hasHints(F)) {
-    Optimizer.guardStaleLoads();
-    return;
-  }
-  F.addFnAttr(DoneAttr, DoneDecided);
-  Optimizer.optimize();
+  F.addFnAttr(DoneAttr,
+              decide(F, FAM, Opts, Profile, Output) ? DoneDecided : DoneStock);
+  forgetChoices(F);
 }
 
 void muxopt::optimizeMuxes(Function &F, FunctionAnalysisManager &FAM,

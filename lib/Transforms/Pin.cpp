@@ -10,7 +10,9 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/Marks.h"
+#include "muxopt/Policy/Judge.h"
 #include "muxopt/Transforms/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,21 +20,6 @@
 
 using namespace llvm;
 using namespace muxopt;
-
-/// Whether SSE selects this float with a comparison mask, a min or a max.
-static bool hasNativeForm(const SelectInst &Select) {
-  Type *Ty = Select.getType();
-  const auto *Cmp = dyn_cast<FCmpInst>(Select.getCondition());
-  if (!Cmp || !(Ty->isFloatTy() || Ty->isDoubleTy()) ||
-      Cmp->getOperand(0)->getType() != Ty)
-    return false;
-  CmpInst::Predicate Pred = Cmp->getPredicate();
-  if (Cmp->hasOneUse())
-    return Pred != CmpInst::FCMP_UEQ && Pred != CmpInst::FCMP_ONE;
-  return (Pred == CmpInst::FCMP_OLT || Pred == CmpInst::FCMP_OGT) &&
-         is_contained(Cmp->operands(), Select.getTrueValue()) &&
-         is_contained(Cmp->operands(), Select.getFalseValue());
-}
 
 /// `y ^ ((x ^ y) & mask)` in the low lane of a vector register.
 static Value *blendScalars(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
@@ -83,23 +70,28 @@ static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X,
   return Result;
 }
 
-void muxopt::pinSelects(Function &F) {
+void muxopt::pinSelects(Function &F,
+                        function_ref<bool(const SelectInst &)> WasSelect) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    // By now this hint would tell the back end the opposite of what it means.
     if (getHint(I) == Hint::Predictable)
       setHint(I, Hint::None);
-    if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) &&
-        !hasBranchWeightMD(I) && getHint(I) == Hint::None)
+    else if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) &&
+             !hasBranchWeightMD(I) && getHint(I) == Hint::None &&
+             Judge::mayRewrite())
       setHint(I, Hint::Unpredictable);
 
     auto *Select = dyn_cast<SelectInst>(&I);
     if (!Select || Select->getCondition()->getType()->isVectorTy())
       continue;
-    if (Select->getType()->isIntOrPtrTy() || hasNativeForm(*Select)) {
+    if (Select->getType()->isIntOrPtrTy() ||
+        (hasNativeForm(*Select) &&
+         (WasSelect(*Select) || !nativeFormTrapsOnNaN(*Select)))) {
       if (getHint(I) == Hint::None)
         setHint(I, Hint::Unpredictable);
       continue;
     }
+    if (!Judge::mayRewrite())
+      continue;
     IRBuilder<> B(Select);
     Select->replaceAllUsesWith(createFlatSelect(B, Select->getCondition(),
                                                 Select->getTrueValue(),

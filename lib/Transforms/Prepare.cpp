@@ -5,11 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Prepare.h"
+#include "muxopt/Analysis/EarlyLoads.h"
 #include "muxopt/Analysis/Marks.h"
-#include "muxopt/Analysis/Masks.h"
-#include "muxopt/Analysis/Readable.h"
 #include "muxopt/Policy/Judge.h"
+#include "muxopt/Transforms/BoundReferences.h"
+#include "muxopt/Transforms/Dereferenceable.h"
 #include "muxopt/Transforms/Hints.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -78,22 +80,59 @@ void muxopt::wrapHints(Module &M, const Options &Opts) {
   }
 }
 
-/// A pointer that is bound to a reference on entry, as in Verilator's
-/// `std::ref(*vlSelf).get()`, points to a whole object.
-static void recordReadableArguments(Function &F) {
-  for (Instruction &I : F.getEntryBlock()) {
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      for (const Use &U : Call->args()) {
-        const auto *Arg = dyn_cast<Argument>(U.get());
-        uint64_t Bytes = Call->getParamDereferenceableBytes(U.getOperandNo());
-        if (Arg && Bytes > getReadableBytes(*Arg))
-          F.addParamAttr(
-              Arg->getArgNo(),
-              Attribute::get(F.getContext(), ReadableAttr, utostr(Bytes)));
-      }
-    if (mayFreeOrSynchronize(I) ||
-        !isGuaranteedToTransferExecutionToSuccessor(&I))
-      return;
+static bool mayBeInlined(const Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::NoInline);
+}
+
+/// The functions whose code may end up in one that MuxOpt decides. Under the
+/// policy `hinted`, all others must compile as they do without the plugin.
+static SetVector<Function *> findDecidedCode(Module &M, const Options &Opts) {
+  SetVector<Function *> Found;
+  for (Function &F : M)
+    if (Policy P = Opts.getPolicy(F);
+        P != Policy::Off && (P != Policy::Hinted || Opts.Instrument ||
+                             hasMarkers(F) || hasHints(F)))
+      Found.insert(&F);
+
+  // Hints spread to callers, and then those take in the code of their callees.
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    if (mayBeInlined(*Found[Next]))
+      for (User *U : Found[Next]->users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && Opts.getPolicy(*Call->getFunction()) != Policy::Off)
+          Found.insert(Call->getFunction());
+  bool HasIndirectCall = false;
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (Instruction &I : instructions(*Found[Next])) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee =
+          Call ? dyn_cast<Function>(
+                     Call->getCalledOperand()->stripPointerCastsAndAliases())
+               : nullptr;
+      if (Callee && mayBeInlined(*Callee))
+        Found.insert(Callee);
+      else if (Call && Call->isIndirectCall() &&
+               !std::exchange(HasIndirectCall, true))
+        for (Function &F : M)
+          if (mayBeInlined(F) && F.hasAddressTaken())
+            Found.insert(&F);
+    }
+  return Found;
+}
+
+void muxopt::protectFunctions(Module &M, const Options &Opts, bool IsLinked) {
+  for (Function &F : M)
+    if (Opts.getPolicy(F) != Policy::Off)
+      F.addFnAttr(TrackedAttr);
+  SetVector<Function *> Decided = findDecidedCode(M, Opts);
+  if (!IsLinked && !Decided.empty())
+    inferNoFree(M);
+  for (Function *F : Decided) {
+    if (IsLinked && !F->hasFnAttribute(ProtectedAttr) && mayLoadFreedMemory(*F))
+      M.getOrInsertNamedMetadata(UnprotectedMD);
+    if (!IsLinked && Opts.SkipMasked && Opts.getPolicy(*F) != Policy::Off)
+      noteReturnedReferences(*F);
+    dropDereferenceable(*F);
   }
 }
 
@@ -106,12 +145,11 @@ static bool isJoinedTest(const Value *Cond) {
          Bit->getType()->isIntegerTy(1);
 }
 
-void muxopt::recordSourceFacts(Module &M, const Options &Opts) {
-  recordMasks(M);
+void muxopt::recordJoinedTests(Module &M, const Options &Opts) {
   for (Function &F : M) {
     if (Opts.getPolicy(F) == Policy::Off)
       continue;
-    recordReadableArguments(F);
+
     for (BasicBlock &BB : F)
       if (auto *Br = dyn_cast<BranchInst>(BB.getTerminator());
           Br && Br->isConditional() && isJoinedTest(Br->getCondition()))

@@ -14,6 +14,7 @@
 
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/MemoryOrder.h"
+#include "muxopt/Policy/Judge.h"
 #include "muxopt/Transforms/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -35,11 +36,11 @@ struct Copy {
 };
 } // namespace
 
-void muxopt::reloadDistantValues(BasicBlock &BB, BatchAAResults &AA) {
+void muxopt::reloadDistantValues(BasicBlock &BB, MemoryOrder &Order) {
   if (!hasNItemsOrMore(BB, MaxIdle))
     return;
   SmallVector<Instruction *> Insts(make_pointer_range(BB));
-  std::vector<unsigned> Limits = findSinkLimits(Insts, AA);
+  std::vector<unsigned> Limits = Order.findSinkLimits(Insts);
   DenseMap<const Value *, Copy> Copies;
   for (auto [Position, I] : enumerate(Insts)) {
     const unsigned Index = Position;
@@ -49,13 +50,12 @@ void muxopt::reloadDistantValues(BasicBlock &BB, BatchAAResults &AA) {
       if (It == Copies.end())
         continue;
       Copy &C = It->second;
-      if (Index - C.LastUse > MaxIdle && Index <= C.ValidUntil) {
+      if (Index - C.LastUse > MaxIdle && Index <= C.ValidUntil &&
+          Judge::mayRewrite()) {
         IRBuilder<> B(I);
-        LoadInst *Load = B.CreateAlignedLoad(
-            U->getType(), getLoadStorePointerOperand(C.Access),
-            getLoadStoreAlignment(C.Access));
-        Load->setAAMetadata(C.Access->getAAMetadata());
-        C.Current = Load;
+        C.Current = B.CreateAlignedLoad(U->getType(),
+                                        getLoadStorePointerOperand(C.Access),
+                                        getLoadStoreAlignment(C.Access));
       }
       C.LastUse = Index;
       U.set(C.Current);

@@ -21,7 +21,6 @@
 #include "muxopt/Transforms/Rewrites.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -102,7 +101,5 @@ void muxopt::makeShortcut(
       }
     }
 
-  for (Instruction &I : make_early_inc_range(reverse(*Fast)))
-    if (isInstructionTriviallyDead(&I))
-      I.eraseFromParent();
+  finishMergedBlock(*Fast);
 }

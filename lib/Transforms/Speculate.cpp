@@ -13,6 +13,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Speculate.h"
+#include "muxopt/Analysis/FloatTraps.h"
+#include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Readable.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -41,7 +43,7 @@ void Speculator::strip(Instruction &I) {
   }
   if (I.isTerminator())
     return;
-  if (isa<LoadInst, StoreInst, MemIntrinsic>(I) ||
+  if (isa<LoadInst, StoreInst, MemIntrinsic>(I) || mayTrapInFloat(I) ||
       (I.isIntDivRem() &&
        !isSafeToSpeculativelyExecuteWithVariableReplaced(&I))) {
     // A proof that lies in a flattened arm no longer surely happens.
@@ -69,11 +71,14 @@ LoadInst *Speculator::findLoadToShare(const BranchMux::Arm &Shape) const {
     return !isa<Instruction>(V) || cast<Instruction>(V)->getParent() != BB;
   };
   for (Instruction &I : *BB) {
-    if (I.mayWriteToMemory())
-      return nullptr;
     auto *Load = dyn_cast<LoadInst>(&I);
     if (!Load || Hazards[HazardOf.at(Load)].Proved)
       continue;
+    if (!all_of(make_range(BB->getFirstNonPHIIt(), I.getIterator()),
+                [&](const Instruction &Earlier) {
+                  return MemoryOrder::canPassByOffset(I, Earlier);
+                }))
+      return nullptr;
     Value *Ptr = Load->getPointerOperand();
     auto *GEP = dyn_cast<GetElementPtrInst>(Ptr);
     bool Movable =
@@ -162,6 +167,8 @@ void Speculator::guardLoad(LoadInst &Load, Guard G) {
   const unsigned Taken = G.Negated ? 2 : 1;
   if (!Select || Select->getCondition() != G.Cond ||
       Select->getOperand(Taken) != Result) {
+    if (!Memory.hasConditionalForm(Load))
+      Floats.noteZeroUnless(Load, G);
     Memory.apply(Load, G);
     return;
   }
@@ -200,6 +207,8 @@ void Speculator::guard() {
     IRBuilder<> B(I);
     if (Load) {
       guardLoad(*Load, G);
+    } else if (mayTrapInFloat(*I)) {
+      Floats.apply(*I, G);
     } else if (I->isIntDivRem()) {
       I->setOperand(
           1, G.select(B, I->getOperand(1), ConstantInt::get(I->getType(), 1)));

@@ -14,6 +14,7 @@
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/Readable.h"
+#include "muxopt/Policy/Judge.h"
 #include "muxopt/Transforms/Rewrites.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -39,12 +40,11 @@ public:
   /// With \p Emit, returns the load's value. Without, only says whether it
   /// could by returning something.
   Value *visit(Value *Ptr, int64_t Offset, bool Emit, unsigned Depth = 0) {
-    APInt More(DL.getIndexTypeSizeInBits(Ptr->getType()), 0);
-    Ptr = Ptr->stripAndAccumulateConstantOffsets(DL, More,
-                                                 /*AllowNonInbounds=*/true);
-    if (!More.isSignedIntN(32) || Depth > MaxDepth)
+    if (Depth > MaxDepth)
       return nullptr;
-    Offset += More.getSExtValue();
+    const Address A = Address::at(Ptr, /*Size=*/0, DL);
+    Ptr = const_cast<Value *>(A.Base);
+    Offset += A.Offset;
     if (auto *Select = dyn_cast<SelectInst>(Ptr))
       return choose(*Select, Emit, Depth, [&](Value *Side) {
         return visit(Side, Offset, Emit, Depth + 1);
@@ -113,7 +113,8 @@ void muxopt::splitSelectedLoads(
         !Readable.argumentsAreIntactAt(I))
       continue;
     Splitter S(*Load, IsWanted, OnCopy);
-    if (!S.visit(Load->getPointerOperand(), 0, /*Emit=*/false))
+    if (!S.visit(Load->getPointerOperand(), 0, /*Emit=*/false) ||
+        !Judge::mayRewrite())
       continue;
     Load->replaceAllUsesWith(
         S.visit(Load->getPointerOperand(), 0, /*Emit=*/true));

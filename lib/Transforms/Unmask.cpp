@@ -30,12 +30,12 @@ public:
         Setting(Owner.J.getSetting(BB)) {}
 
   /// Cuts the block into stretches, and tests each one's steady loads at once.
-  void unmaskStretches(BatchAAResults &AA) {
+  void unmaskStretches(MemoryOrder &Order) {
     // How far a load can move up is how far it can move down the reversed
     // block.
     const unsigned Last = Insts.size() - 1;
     std::vector<unsigned> Limits =
-        findSinkLimits(to_vector(reverse(Insts)), AA);
+        Order.findSinkLimits(to_vector(reverse(Insts)));
     SmallVector<Assumption> Guards;
     unsigned Start = 0;
     for (auto [Index, I] : enumerate(Insts)) {
@@ -74,7 +74,8 @@ private:
     MuxCosts Costs = Setting;
     // The test is one more operation that only the branch needs.
     Costs.FalseWork = static_cast<float>(Mux.Saved - 1);
-    if (Owner.J.decide(Costs, Test, Form::Flat).Choice == Form::Flat)
+    if (Owner.J.decide(Costs, Test, Form::Flat).Choice == Form::Flat ||
+        !Judge::mayRewrite())
       return;
 
     Value *Cond = TestBefore ? createEarlyTest(Mux.Guards, {}, *TestBefore)
@@ -114,13 +115,13 @@ private:
   MuxCosts Setting;
 };
 
-void Unmasker::run(BasicBlock &BB, BatchAAResults &AA) {
+void Unmasker::run(BasicBlock &BB, MemoryOrder &Order) {
   if (none_of(BB, [&](const Instruction &I) {
         return Measured.getUsualValue(I).has_value();
       }))
     return;
   BlockUnmasker Block(*this, BB);
-  Block.unmaskStretches(AA);
+  Block.unmaskStretches(Order);
   Block.unmaskSingles();
 }
 

@@ -105,7 +105,7 @@ define i32 @two_branches(i1 %c, ptr %p, ptr %q, i32 %x) {
   %t = select i1 %c, i32 1, i32 %x, !prof !0
   store i32 %t, ptr %q
   call void @unknown()
-  %v = load i32, ptr %p
+  %v = load i32, ptr %p, !noundef !{}
   %s = select i1 %c, i32 %v, i32 %x, !prof !0
   ret i32 %s
 }

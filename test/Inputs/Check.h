@@ -7,6 +7,7 @@
 #ifndef MUXOPT_TEST_INPUTS_CHECK_H
 #define MUXOPT_TEST_INPUTS_CHECK_H
 
+#include "muxopt/hints.h"
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -14,6 +15,9 @@
 
 /// A function that is compiled on its own, under its plain name.
 #define SUBJECT extern "C" __attribute__((noinline))
+/// One that MuxOpt decides even under the policy `hinted`, for a test that stock
+/// clang fails.
+#define DECIDED SUBJECT MUX_POLICY(auto)
 /// A function that callers can assume nothing about.
 #define OPAQUE extern "C" __attribute__((noinline, weak))
 #define COIN(C) __builtin_unpredictable(C)

@@ -1,6 +1,6 @@
-// A reference proves a load safe however far away, and so does Verilator's way
-// of making one. A bare pointer does not.
-// RUN: %cxx -O2 -funpredictable-branches -S -emit-llvm -o - %s | FileCheck %s
+// A reference proves a load safe however far away, and in a hardware model so
+// does Verilator's way of making one. A bare pointer does not.
+// RUN: %cxx -O2 -fmux-skip-masked -funpredictable-branches -S -emit-llvm -o - %s | FileCheck %s
 
 #include <functional>
 

@@ -1,8 +1,11 @@
 // LLVM 22 reads through a reference early even after a call has unmapped the
-// object. No spelling of that may fault, under any policy but off.
+// object. No spelling of that may fault in a function that MuxOpt decides.
 // RUN: %agrees %s
+// RUN: for Mode in full thin; do %cxx -O2 -flto=$Mode -I%inputs %s -o %t && %t || exit 1; done
 
 #include "Check.h"
+#include <cstring>
+#include <vector>
 
 struct S {
   int A, B, C;
@@ -11,31 +14,31 @@ struct S {
 static S *Object;
 OPAQUE void release() { protect(Object, PROT_NONE); }
 
-SUBJECT int masked(S &R, bool Use) {
+DECIDED int masked(S &R, bool Use) {
   release();
   return Use ? R.A & 0xff : 0;
 }
 
-SUBJECT int added(S &R, bool Use, int X) {
+DECIDED int added(S &R, bool Use, int X) {
   release();
   if (Use)
     X += R.A;
   return X;
 }
 
-SUBJECT bool tested(S &R, bool Use) {
+DECIDED bool tested(S &R, bool Use) {
   release();
   return Use && R.A > 3;
 }
 
-SUBJECT void testedAndUsed(S &R, bool Use) {
+DECIDED void testedAndUsed(S &R, bool Use) {
   release();
   if (Use && R.A > 3)
     show(R.A);
 }
 
 // One load serves both tests, so a use of it lies two branches away.
-SUBJECT void testedTwice(S &R, bool Use) {
+DECIDED void testedTwice(S &R, bool Use) {
   release();
   if (COIN(Use && R.A > 3))
     show(1);
@@ -43,27 +46,27 @@ SUBJECT void testedTwice(S &R, bool Use) {
     show(R.A);
 }
 
-SUBJECT int nested(S &R, bool Use, bool Which) {
+DECIDED int nested(S &R, bool Use, bool Which) {
   release();
   if (!Use)
     return 4;
   return Which ? R.A : R.B;
 }
 
-SUBJECT int twice(S &R, bool First, bool Second, int X) {
+DECIDED int twice(S &R, bool First, bool Second, int X) {
   release();
   return (First ? R.A : X) * (Second ? R.A : 3);
 }
 
-SUBJECT int viaLocal(S &R, bool Use) {
+DECIDED int viaLocal(S &R, bool Use) {
   release();
   const int Fallback = 5;
   const int *P = Use ? &R.A : &Fallback;
   return *P;
 }
 
-// LLVM would hoist this load out of the loop. The hint makes every policy apply.
-SUBJECT int inLoop(S &R, const bool *Use, int Count) {
+// LLVM would hoist this load out of the loop.
+DECIDED int inLoop(S &R, const bool *Use, int Count) {
   release();
   int Sum = 0;
   for (int I = 0; I != Count; ++I)
@@ -77,13 +80,64 @@ static int helper(S &R, bool Use) {
   release();
   return Use ? R.C : 1;
 }
-SUBJECT int inlined(S *P, bool Use) { return helper(*P, Use); }
+DECIDED int inlined(S *P, bool Use) { return helper(*P, Use); }
 
 static S &asReference(S *P) { return *P; }
-SUBJECT int returned(S *P, bool Use) {
+DECIDED int returned(S *P, bool Use) {
   S &R = asReference(P);
   release();
   return Use ? R.B : 2;
+}
+
+DECIDED int selected(S &First, S &Second, bool Which, bool Use, int Other) {
+  release();
+  S &R = Which ? First : Second;
+  return Use ? R.B : Other;
+}
+
+__attribute__((noinline, weak)) S &opaqueReference(S *P) { return *P; }
+DECIDED int returnedInLoop(S *P, const bool *Use, int Count) {
+  S &R = opaqueReference(P);
+  release();
+  int Sum = 0;
+  for (int I = 0; I != Count; ++I)
+    if (Use[I])
+      Sum += R.A;
+  return Sum;
+}
+
+DECIDED int captured(S &R, bool Use, int Other) {
+  auto Read = [&] { return Use ? R.C : Other; };
+  release();
+  return Read();
+}
+
+// An allocation this large is unmapped when it is freed.
+static constexpr size_t Large = 1 << 26;
+static std::vector<S> Elements;
+OPAQUE bool clear(bool Answer) {
+  std::vector<S>().swap(Elements);
+  return Answer;
+}
+static int afterClear(S &R, bool Use, int Other) {
+  return clear(Use) ? R.B : Other;
+}
+DECIDED int element(int Index, bool Use, int Other) {
+  return afterClear(Elements[Index], Use, Other);
+}
+
+// InstCombine itself finds that an allocation is dereferenceable.
+OPAQUE bool dispose(const char *Bytes, bool Answer) {
+  delete[] Bytes;
+  return Answer;
+}
+DECIDED int allocated(bool Use, int Other) {
+  const char *Bytes = new char[Large];
+  const void *From =
+      dispose(Bytes, Use) ? static_cast<const void *>(Bytes + 8) : &Other;
+  int Result = 0;
+  memcpy(&Result, From, sizeof Result);
+  return Result;
 }
 
 int main(int Argc, char **) {
@@ -101,4 +155,11 @@ int main(int Argc, char **) {
   show(inLoop(Fresh(), Never, 39 + Argc));
   show(inlined(&Fresh(), No));
   show(returned(&Fresh(), No));
+  S *Pair = &Fresh();
+  show(selected(Pair[0], Pair[1], Argc > 1, No, Argc));
+  show(returnedInLoop(&Fresh(), Never, 39 + Argc));
+  show(captured(Fresh(), No, Argc));
+  Elements.resize(Large / sizeof(S));
+  show(element(Argc, No, Argc));
+  show(allocated(No, Argc));
 }

@@ -31,13 +31,14 @@
 
 namespace llvm {
 class BasicBlock;
-class BatchAAResults;
 class Function;
 class Instruction;
 class StoreInst;
 } // namespace llvm
 
 namespace muxopt {
+
+class MemoryOrder;
 
 /// The widest access that can be sent to a scratch slot.
 inline constexpr unsigned MaxGuardedBytes = 64;
@@ -78,7 +79,7 @@ struct BranchMux {
 
 class BranchMuxes {
 public:
-  BranchMuxes(llvm::Function &F, llvm::BatchAAResults &AA);
+  BranchMuxes(llvm::Function &F, MemoryOrder &Order);
 
   /// A mux comes after all those that must be flat before it can be.
   llvm::ArrayRef<BranchMux> muxes() const { return Muxes; }

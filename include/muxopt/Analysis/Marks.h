@@ -17,9 +17,10 @@
 #include <cstdint>
 
 namespace llvm {
-class Argument;
+
 class Function;
 class Instruction;
+class Value;
 } // namespace llvm
 
 namespace muxopt {
@@ -30,8 +31,19 @@ inline constexpr llvm::StringLiteral PolicyAttr = "muxopt-policy";
 inline constexpr llvm::StringLiteral DoneAttr = "muxopt-done";
 inline constexpr llvm::StringLiteral DoneDecided = "decided";
 inline constexpr llvm::StringLiteral DoneStock = "stock";
-/// Parameter attribute: this many bytes are readable on entry.
-inline constexpr llvm::StringLiteral ReadableAttr = "muxopt-readable";
+/// Function attribute: MuxOpt has been following its selects; see Choices.h.
+inline constexpr llvm::StringLiteral TrackedAttr = "muxopt-tracked";
+/// Function attribute: LLVM has been kept from running its loads early past a
+/// call that may free; see Transforms/Dereferenceable.h.
+inline constexpr llvm::StringLiteral ProtectedAttr = "muxopt-protected";
+/// Named metadata: linking has brought in code that was not so protected.
+inline constexpr llvm::StringLiteral UnprotectedMD = "muxopt.unprotected";
+/// Function attribute: neither it nor any callee frees or synchronizes.
+inline constexpr llvm::StringLiteral NoFreeAttr = "muxopt-no-free";
+/// Parameter or return attribute: the `dereferenceable` that was dropped.
+inline constexpr llvm::StringLiteral DroppedAttr = "muxopt-dereferenceable";
+/// Parameter attribute: the function binds a reference of this size to it.
+inline constexpr llvm::StringLiteral BoundAttr = "muxopt-bound";
 /// Branch metadata: the source joined these tests with `&` or `|`.
 inline constexpr llvm::StringLiteral JoinedMD = "muxopt.joined";
 
@@ -43,27 +55,34 @@ enum class Hint : uint8_t {
   Required,      ///< MUX_UNPREDICTABLE: it is a warning if a jump remains.
 };
 
-/// The hint on a branch, switch or select. Hints ride in `!unpredictable`,
-/// which LLVM copies when it turns one of these into another.
+/// The hint on a branch, switch or select. Hints against a jump ride in
+/// `!unpredictable`, which LLVM copies when it turns one of these into another.
 Hint getHint(const llvm::Instruction &I);
 void setHint(llvm::Instruction &I, Hint H);
 
 /// Weights a two-way branch or a select so that it is true with \p Prob.
 void setProbability(llvm::Instruction &I, double Prob);
 
-/// Whether \p I loads through a reference whose object may be gone by then. The
-/// mark is an `!annotation`, which survives speculation and inlining.
-bool isMarkedStale(const llvm::Instruction &I);
-void setMarkedStale(llvm::Instruction &I, bool Stale);
+/// Marks that ride in `!annotation`. LLVM keeps that when it speculates or
+/// copies an instruction, and InstCombine hands it to the replacement.
+enum class Tag : uint8_t {
+  Choice,          ///< A select, min or max that was a branch in the source.
+  ChoiceCondition, ///< The condition of one.
+  /// The condition of a branch or switch. These last for one SimplifyCFG.
+  Tested,
+  TestedPredictable,
+};
+bool hasTag(const llvm::Value &V, Tag T);
+void setTag(llvm::Instruction &I, Tag T, bool Present = true);
 
-/// The bytes behind \p A that are readable when its function is entered.
-uint64_t getReadableBytes(const llvm::Argument &A);
+/// The bytes behind a parameter or a call's result that are readable at the
+/// point where it is defined.
+uint64_t getReadableBytes(const llvm::Value &Ptr);
 
-/// Hides \p A's `dereferenceable` from LLVM, or gives it back.
-/// getReadableBytes() sees it either way.
-void setWithheld(llvm::Argument &A, bool Withheld);
+/// The number in \p Ptr's DroppedAttr, or 0.
+uint64_t getDroppedBytes(const llvm::Value &Ptr);
 
-/// Whether a sanitizer instruments \p F.
+/// Whether a sanitizer or libFuzzer instruments \p F.
 bool isSanitized(const llvm::Function &F);
 
 } // namespace muxopt

@@ -1,29 +1,61 @@
-//===- MemoryOrder.h - How far an access may move down --------------------===//
+//===- MemoryOrder.h - Which accesses may change places -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Every rewrite that moves a load or a store, or reads memory again, asks this
+/// analysis whether it may.
+///
+/// The answers never rest on alias metadata. Type-based tags say that a `long`
+/// and a `double` are in different places, but storage may change its type:
+///
+///     long V = *Slot;
+///     new (Slot) double(1.0);   // The load may not sink below this store.
+///
+/// And a tag in one arm of a mux says nothing about the other arm.
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef MUXOPT_ANALYSIS_MEMORYORDER_H
 #define MUXOPT_ANALYSIS_MEMORYORDER_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include <vector>
-
-namespace llvm {
-class BatchAAResults;
-class Instruction;
-} // namespace llvm
 
 namespace muxopt {
 
-/// For each of a block's instructions, the index of the first one that it may
-/// not move past, its users aside. That is its own index if it cannot move at
-/// all. A load stops at whatever may write, free or end the life of its bytes,
-/// or synchronize; a store also stops at reads and at calls that may not
-/// return. Takes linear time.
-std::vector<unsigned> findSinkLimits(llvm::ArrayRef<llvm::Instruction *> Insts,
-                                     llvm::BatchAAResults &AA);
+/// Whether \p I has no effect and reads no memory, so that only its operands
+/// and users tie it to its place.
+bool isPure(const llvm::Instruction &I);
+
+/// Caches its answers, so it must not outlive a change to the IR.
+class MemoryOrder {
+public:
+  explicit MemoryOrder(llvm::AAResults &Results) : AA(Results) {}
+
+  /// Whether the simple load or store \p Access may move past \p Other, in
+  /// either direction. It may not pass anything that could touch its bytes
+  /// (unless both only read), free them, synchronize, or fail to return.
+  bool canPass(const llvm::Instruction &Access, const llvm::Instruction &Other);
+
+  /// As canPass(), but tells two addresses apart only by their offsets from one
+  /// base. Use it where alias analysis would not see the whole truth: while the
+  /// IR is changing, or if an access stands for those of several arms.
+  static bool canPassByOffset(const llvm::Instruction &Access,
+                              const llvm::Instruction &Other);
+
+  /// For each of a block's instructions, the index of the first one that it may
+  /// not move past, its users aside. That is its own index if it cannot move at
+  /// all. Takes linear time: an access that needs many queries stops early.
+  std::vector<unsigned>
+  findSinkLimits(llvm::ArrayRef<llvm::Instruction *> Insts);
+
+private:
+  llvm::BatchAAResults AA;
+};
 
 } // namespace muxopt
 

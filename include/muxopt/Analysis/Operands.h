@@ -3,35 +3,36 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// A value depends on itself, its operands, theirs, and so on. The search does
+/// not look through phis, so it stays within one iteration of a loop.
+///
+/// It gives up on a large expression, and then the answer is unknown. There is
+/// a function for each way to round that: call the one whose answer is safe.
+///
+//===----------------------------------------------------------------------===//
 
 #ifndef MUXOPT_ANALYSIS_OPERANDS_H
 #define MUXOPT_ANALYSIS_OPERANDS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/IR/Instructions.h"
+
+namespace llvm {
+class Value;
+} // namespace llvm
 
 namespace muxopt {
 
-/// Whether \p Matches accepts \p V or a near operand of it. Does not look
-/// through phis, so it stays within one round of a loop.
-inline bool dependsOn(const llvm::Value *V,
-                      llvm::function_ref<bool(const llvm::Value *)> Matches) {
-  constexpr unsigned MaxVisited = 24;
-  llvm::SmallVector<const llvm::Value *, MaxVisited> Queue{V};
-  for (size_t Next = 0; Next != Queue.size() && Next != MaxVisited; ++Next) {
-    if (Matches(Queue[Next]))
-      return true;
-    const auto *I = llvm::dyn_cast<llvm::Instruction>(Queue[Next]);
-    if (I && !llvm::isa<llvm::PHINode>(I))
-      llvm::append_range(Queue, I->operand_values());
-  }
-  return false;
-}
+using ValuePredicate = llvm::function_ref<bool(const llvm::Value *)>;
 
-inline bool dependsOn(const llvm::Value *V, const llvm::Value *On) {
-  return dependsOn(V, [&](const llvm::Value *X) { return X == On; });
-}
+/// False only if \p V depends on nothing that \p Matches accepts.
+bool mayDependOn(const llvm::Value *V, ValuePredicate Matches);
+bool mayDependOn(const llvm::Value *V, const llvm::Value *On);
+
+/// True only if \p V depends on something that \p Matches accepts.
+bool mustDependOn(const llvm::Value *V, ValuePredicate Matches);
+bool mustDependOn(const llvm::Value *V, const llvm::Value *On);
 
 } // namespace muxopt
 

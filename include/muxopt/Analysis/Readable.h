@@ -5,10 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A fact such as "these bytes are readable" dies at anything that may free,
-/// unmap or synchronize, and never from distance alone. The points between two
-/// such events form an *epoch*. A fact holds wherever its source dominates and
-/// the epoch is the same, so one walk of the dominator tree answers everything.
+/// Memory is known to be readable from a declaration or an earlier access, if
+/// that dominates and lies in the same epoch (see Epochs.h). One walk of the
+/// dominator tree answers everything.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -27,9 +26,6 @@ class Instruction;
 
 namespace muxopt {
 
-/// Whether \p I may free or unmap memory, or let another thread do so.
-bool mayFreeOrSynchronize(const llvm::Instruction &I);
-
 class ReadableInfo {
 public:
   ReadableInfo(llvm::Function &F, llvm::DominatorTree &DT);
@@ -41,12 +37,6 @@ public:
     return Proofs.lookup(&Access);
   }
 
-  /// Whether stock LLVM may wrongly take \p Load to be safe: it goes through a
-  /// reference, and the object may be gone by now.
-  bool isStale(const llvm::Instruction &Load) const {
-    return Stale.contains(&Load);
-  }
-
   /// Whether nothing can have been freed between entry and \p Load. Answered
   /// only for loads whose address is computed.
   bool argumentsAreIntactAt(const llvm::Instruction &Load) const {
@@ -56,7 +46,7 @@ public:
 private:
   friend class ProofFinder;
   llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs;
-  llvm::DenseSet<const llvm::Instruction *> Stale, Intact;
+  llvm::DenseSet<const llvm::Instruction *> Intact;
 };
 
 } // namespace muxopt

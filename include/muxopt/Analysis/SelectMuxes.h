@@ -30,7 +30,6 @@
 
 namespace llvm {
 class BasicBlock;
-class BatchAAResults;
 class Instruction;
 class SelectInst;
 class Use;
@@ -38,6 +37,8 @@ class Value;
 } // namespace llvm
 
 namespace muxopt {
+
+class MemoryOrder;
 
 /// Selects on one condition that one branch can replace. Side 0 is true.
 struct SelectMux {
@@ -84,7 +85,7 @@ public:
     unsigned Deadline = 0;
   };
 
-  SelectMuxes(llvm::BasicBlock &BB, llvm::BatchAAResults &AA);
+  SelectMuxes(llvm::BasicBlock &BB, MemoryOrder &Order);
 
   /// Groups the selects that \p IsCandidate accepts. May be called again with
   /// other candidates, until the block changes.

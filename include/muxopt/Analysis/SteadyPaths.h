@@ -11,7 +11,6 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
-class BatchAAResults;
 class DominatorTree;
 class Function;
 class LoopInfo;
@@ -20,6 +19,7 @@ class PostDominatorTree;
 
 namespace muxopt {
 
+class MemoryOrder;
 class ReadableInfo;
 
 /// A path through several branches that is sure to be taken if some loads have
@@ -37,7 +37,7 @@ struct PathAnalyses {
   const llvm::PostDominatorTree &PDT;
   const llvm::LoopInfo &LI;
   const ReadableInfo &Readable;
-  llvm::BatchAAResults &AA;
+  MemoryOrder &Order;
 };
 
 /// Finds paths that share no block but their ends, in reverse post-order.

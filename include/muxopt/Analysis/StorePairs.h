@@ -12,23 +12,29 @@
 
 namespace llvm {
 class BasicBlock;
-class BatchAAResults;
 class Instruction;
 class StoreInst;
 } // namespace llvm
 
 namespace muxopt {
 
-/// The last few loads and stores of \p BB, in order, back to any other effect.
-llvm::SmallVector<llvm::Instruction *> getLastAccesses(llvm::BasicBlock &BB);
+class MemoryOrder;
+
+/// The loads and stores with which an arm ends, in order.
+struct LastAccesses {
+  llvm::SmallVector<llvm::Instruction *> List;
+  /// The arm ends in a mux, and each of these is one of a pair of its stores.
+  bool ArePaired = false;
+};
+
+/// The last few loads and stores of \p BB, back to any other effect.
+LastAccesses getLastAccesses(llvm::BasicBlock &BB);
 
 /// Given the last accesses of two arms, pairs stores of one type that can both
 /// wait until the arms have ended. Pairs to one address are preferred. The
 /// result is in an order that is right for both arms.
 llvm::SmallVector<std::pair<llvm::StoreInst *, llvm::StoreInst *>, 0>
-pairStores(llvm::SmallVector<llvm::Instruction *> First,
-           llvm::SmallVector<llvm::Instruction *> Second,
-           llvm::BatchAAResults &AA);
+pairStores(LastAccesses FirstArm, LastAccesses SecondArm, MemoryOrder &Order);
 
 } // namespace muxopt
 

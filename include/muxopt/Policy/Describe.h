@@ -10,12 +10,12 @@
 #include "muxopt/Analysis/Sites.h"
 
 namespace llvm {
-class BatchAAResults;
 class StringSaver;
 } // namespace llvm
 
 namespace muxopt {
 
+class MemoryOrder;
 class Judge;
 class ReadableInfo;
 
@@ -23,7 +23,7 @@ class ReadableInfo;
 std::vector<MuxInfo> describeMuxes(llvm::Function &F,
                                    llvm::ArrayRef<Site> Sites,
                                    const ReadableInfo &Readable,
-                                   llvm::BatchAAResults &AA, Judge &J,
+                                   MemoryOrder &Order, Judge &J,
                                    llvm::StringSaver &Strings);
 
 } // namespace muxopt

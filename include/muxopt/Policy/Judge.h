@@ -20,6 +20,7 @@ class Instruction;
 class Loop;
 class LoopInfo;
 class OptimizationRemarkEmitter;
+class SelectInst;
 class TargetTransformInfo;
 class Type;
 } // namespace llvm
@@ -69,7 +70,7 @@ public:
                         double Prob, bool GuardsLoad);
 
   /// Why a select must stay one whatever it costs, or empty.
-  llvm::StringRef getReasonToStayFlat(const llvm::Instruction &Select,
+  llvm::StringRef getReasonToStayFlat(const llvm::SelectInst &Select,
                                       const Evidence &E);
 
   /// Decides a mux that now has the form \p Current.

@@ -31,8 +31,8 @@ std::vector<MuxCosts> priceSelects(const SelectMuxes &Muxes,
 /// Decides \p Selects, which lie in one block, and gives a remark for each mux.
 /// Returns nothing if they all stay.
 std::optional<SelectPlan>
-planSelects(llvm::ArrayRef<llvm::SelectInst *> Selects,
-            llvm::BatchAAResults &AA, Judge &J);
+planSelects(llvm::ArrayRef<llvm::SelectInst *> Selects, MemoryOrder &Order,
+            Judge &J);
 
 } // namespace muxopt
 

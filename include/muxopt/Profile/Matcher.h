@@ -22,6 +22,9 @@ public:
   /// \p Source names the file being compiled.
   Matcher(const Profile &Data, llvm::StringRef Source);
 
+  /// Whether training reached any site of a function.
+  bool hasRun(llvm::StringRef Name, bool IsLocal) const;
+
   /// The counters of each site of a function, where there are any.
   std::vector<std::optional<Counters>> match(llvm::StringRef Name, bool IsLocal,
                                              llvm::ArrayRef<uint32_t> Shapes);

@@ -10,6 +10,7 @@
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Policy/Judge.h"
 #include "muxopt/Policy/Measurements.h"
+#include "muxopt/Transforms/FloatGuard.h"
 #include "muxopt/Transforms/Guard.h"
 #include "llvm/IR/PassManager.h"
 
@@ -25,8 +26,11 @@ public:
   FunctionOptimizer(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
                     const Options &Opts);
 
-  /// Looks the function's sites up in a profile. Returns whether any has data.
-  bool measure(Matcher &Profile);
+  /// The name under which a profile records \p F.
+  static llvm::StringRef getStableName(const llvm::Function &F);
+
+  /// Looks the function's sites up in a profile.
+  void measure(Matcher &Profile);
 
   /// Makes the function record its sites. Its muxes keep their forms.
   void instrument(Instrumenter &Output);
@@ -34,18 +38,16 @@ public:
   /// Decides and rewrites every mux.
   void optimize();
 
-  /// Only makes safe what LLVM has speculated unsafely.
-  void guardStaleLoads();
-
 private:
   template <typename Analysis> typename Analysis::Result &get() {
     return FAM.getResult<Analysis>(F);
   }
   void invalidate(bool KeepsCFG = false);
   Judge makeJudge();
-  void removeUnreachableBlocks();
+  void prepare();
   std::vector<Site> exposeSites();
-  void decideBranches();
+  /// Returns whether any was flattened.
+  bool decideBranches();
   void decidePaths();
   void decideSelectedLoads();
   void decideSelects();
@@ -54,6 +56,8 @@ private:
   llvm::FunctionAnalysisManager &FAM;
   const Options &Opts;
   MemoryGuard Memory;
+  FloatGuard Floats;
+  bool IsPrepared = false;
   Measurements Measured;
   std::optional<ReadableInfo> Readable;
   /// The selects still to be decided.

@@ -6,7 +6,8 @@
 ///
 /// \file
 /// These passes record what the optimizer would otherwise forget. Apart from
-/// the markers of Hints.h, they leave it to work as it does without the plugin.
+/// the markers of Hints.h and the attributes of Dereferenceable.h, they leave
+/// it to work as it does without the plugin.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -24,9 +25,14 @@ void readPolicyAnnotations(llvm::Module &M);
 /// Wraps the hints of each function that MuxOpt will decide.
 void wrapHints(llvm::Module &M, const Options &Opts);
 
-/// Notes masks, tests joined with `&` or `|`, and the sizes of objects behind
-/// pointer arguments. To be called after SROA and before InstCombine.
-void recordSourceFacts(llvm::Module &M, const Options &Opts);
+/// Starts to track choices, and keeps LLVM from reading freed objects. To be
+/// called before the optimizer starts, and again when linking has brought
+/// modules together; \p IsLinked says which.
+void protectFunctions(llvm::Module &M, const Options &Opts, bool IsLinked);
+
+/// Notes tests that are joined with `&` or `|`. To be called after SROA and
+/// before InstCombine.
+void recordJoinedTests(llvm::Module &M, const Options &Opts);
 
 /// With APX's `cf`, the last SimplifyCFG would turn branches into masked loads
 /// and drop their hints. This hides the feature from it, one function at a
@@ -35,17 +41,6 @@ void hideConditionalFaulting(llvm::Function &F, const Options &Opts,
                              llvm::FunctionAnalysisManager &FAM);
 void showConditionalFaulting(llvm::Function &F,
                              llvm::FunctionAnalysisManager &FAM);
-
-/// Marks loads through references that may be stale, so that they are still
-/// known once inlining has erased the reference, and keeps them in their loops.
-struct MarkStaleLoadsPass : llvm::PassInfoMixin<MarkStaleLoadsPass> {
-  explicit MarkStaleLoadsPass(Options Opts) : Opts(std::move(Opts)) {}
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &FAM) const;
-
-private:
-  Options Opts;
-};
 
 } // namespace muxopt
 

@@ -16,7 +16,6 @@
 
 namespace llvm {
 class BasicBlock;
-class BatchAAResults;
 class DominatorTree;
 class Function;
 class Instruction;
@@ -26,19 +25,21 @@ class SelectInst;
 
 namespace muxopt {
 
+class MemoryOrder;
 class BranchMuxes;
 class BranchPlan;
+class FloatGuard;
 class MemoryGuard;
 class ReadableInfo;
 struct SelectPlan;
 struct SteadyPath;
 
-/// In tight loops, rewrites min and max as selects. \p WithFlags does the same
-/// for comparisons that are used as numbers.
-void exposeSelects(const llvm::LoopInfo &LI, bool WithFlags);
+/// In tight loops, rewrites min and max as selects, and so too comparisons that
+/// are used as numbers: those of choices, or all of them \p WithMasks.
+void exposeSelects(const llvm::LoopInfo &LI, bool WithMasks);
 
 /// Gives each distant user of a value that is also in memory its own load.
-void reloadDistantValues(llvm::BasicBlock &BB, llvm::BatchAAResults &AA);
+void reloadDistantValues(llvm::BasicBlock &BB, MemoryOrder &Order);
 
 /// Turns loads from a choice of readable fields into a choice of loads, if the
 /// outermost select \p IsWanted. \p OnCopy sees each new select.
@@ -56,24 +57,28 @@ void makeShortcut(
     llvm::function_ref<void(llvm::Instruction &Old, llvm::Instruction &New)>
         OnCopy);
 
-/// Guards each load that LLVM has run early through a reference whose object
-/// may be gone. Leaves the CFG alone. Returns whether anything changed.
-bool guardStaleLoads(llvm::Function &F, const ReadableInfo &Readable,
-                     const llvm::DominatorTree &DT, MemoryGuard &Memory);
+/// To be called on a block that was made of several. Erases what is dead, and
+/// drops the alias tags of writes: instruction selection reorders a block by
+/// them, although a write may change the type of its storage.
+void finishMergedBlock(llvm::BasicBlock &BB);
 
 /// Flattens the muxes that \p Plan picks. Invalidates every argument.
 void flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
                      const ReadableInfo &Readable,
-                     const llvm::DominatorTree &DT, MemoryGuard &Memory);
+                     const llvm::DominatorTree &DT, MemoryGuard &Memory,
+                     FloatGuard &Floats);
 
 /// Turns each mux of \p Plan into a branch, with its sides' work behind it.
 void makeBranches(const SelectPlan &Plan);
 
 /// Keeps instruction selection from making a wrong cfcmov of a store.
-void protectWriteBacks(llvm::Function &F, const MemoryGuard &Memory);
+void protectWriteBacks(llvm::Function &F, const MemoryGuard &Memory,
+                       bool WasFlattened);
 
 /// Leaves each select of \p F in a form that the back end will not jump on.
-void pinSelects(llvm::Function &F);
+/// \p WasSelect says whether stock LLVM would have had the same select.
+void pinSelects(llvm::Function &F,
+                llvm::function_ref<bool(const llvm::SelectInst &)> WasSelect);
 
 } // namespace muxopt
 

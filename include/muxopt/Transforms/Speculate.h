@@ -8,6 +8,7 @@
 #define MUXOPT_TRANSFORMS_SPECULATE_H
 
 #include "muxopt/Analysis/BranchMuxes.h"
+#include "muxopt/Transforms/FloatGuard.h"
 #include "muxopt/Transforms/Guard.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/ValueHandle.h"
@@ -26,8 +27,8 @@ class ReadableInfo;
 class Speculator {
 public:
   Speculator(const ReadableInfo &Readable, const llvm::DominatorTree &DT,
-             MemoryGuard &Memory)
-      : Readable(Readable), DT(DT), Memory(Memory) {}
+             MemoryGuard &Memory, FloatGuard &Floats)
+      : Readable(Readable), DT(DT), Memory(Memory), Floats(Floats) {}
 
   /// Announces a mux that will be flattened, after those inside it.
   void addArms(const BranchMux &Mux);
@@ -39,7 +40,7 @@ public:
   void setConditions(const BranchMux &Mux, llvm::ArrayRef<Guard> Conds,
                      llvm::Instruction &Term);
 
-  /// Guards accesses and divisions, once all arms are in a row.
+  /// Guards accesses, divisions and floating point, once all arms are in a row.
   void guard();
 
 private:
@@ -71,6 +72,7 @@ private:
   const ReadableInfo &Readable;
   const llvm::DominatorTree &DT;
   MemoryGuard &Memory;
+  FloatGuard &Floats;
   std::vector<Arm> Arms;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> ArmOf;
   std::vector<Hazard> Hazards;

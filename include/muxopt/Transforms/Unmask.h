@@ -25,11 +25,11 @@
 
 namespace llvm {
 class BasicBlock;
-class BatchAAResults;
 } // namespace llvm
 
 namespace muxopt {
 
+class MemoryOrder;
 class Judge;
 class Measurements;
 
@@ -38,7 +38,7 @@ public:
   Unmasker(Measurements &Measured, Judge &J) : Measured(Measured), J(J) {}
 
   /// Adds selects to \p BB wherever a branch looks likely to pay.
-  void run(llvm::BasicBlock &BB, llvm::BatchAAResults &AA);
+  void run(llvm::BasicBlock &BB, MemoryOrder &Order);
 
   /// The selects that were added.
   llvm::ArrayRef<llvm::WeakVH> selects() const { return Selects; }

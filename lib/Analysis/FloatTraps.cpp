@@ -1,0 +1,68 @@
+//===- FloatTraps.cpp - Floating point that can trap ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/FloatTraps.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// Whether \p I computes with its operands, as opposed to moving their bits.
+static bool isArithmetic(const Instruction &I) {
+  if (const auto *II = dyn_cast<IntrinsicInst>(&I))
+    return !II->mayReadOrWriteMemory() &&
+           !is_contained(
+               {Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass},
+               II->getIntrinsicID());
+  return isa<BinaryOperator, FCmpInst, FPToSIInst, FPToUIInst, FPExtInst,
+             FPTruncInst>(I);
+}
+
+bool muxopt::mayTrapOn(const Use &U) {
+  const auto &User = *cast<Instruction>(U.getUser());
+  if (!U->getType()->isFPOrFPVectorTy() || !isArithmetic(User))
+    return false;
+  if (!isa<FCmpInst, FPExtInst, FPTruncInst>(User) ||
+      User.getType()->isVectorTy())
+    return true;
+  // These trap only on a signalling NaN, which no arithmetic gives.
+  if (const auto *C = dyn_cast<ConstantFP>(U))
+    return C->getValue().isSignaling();
+  return !isa<BinaryOperator, SIToFPInst, UIToFPInst, FPExtInst, FPTruncInst>(
+      U);
+}
+
+bool muxopt::mayTrapInFloat(const Instruction &I) {
+  return any_of(I.operands(), mayTrapOn);
+}
+
+unsigned muxopt::countFloatGuards(const Instruction &I) {
+  return count_if(I.operands(), [&](const Use &U) {
+    // The result of guarded arithmetic needs no guard of its own.
+    const auto *Def = dyn_cast<Instruction>(U);
+    return mayTrapOn(U) && !isa<Constant>(U) &&
+           !(Def && Def->getParent() == I.getParent() && mayTrapInFloat(*Def));
+  });
+}
+
+bool muxopt::hasNativeForm(const SelectInst &Select) {
+  Type *Ty = Select.getType();
+  const auto *Cmp = dyn_cast<FCmpInst>(Select.getCondition());
+  if (!Cmp || !(Ty->isFloatTy() || Ty->isDoubleTy()) ||
+      Cmp->getOperand(0)->getType() != Ty)
+    return false;
+  CmpInst::Predicate Pred = Cmp->getPredicate();
+  if (Cmp->hasOneUse())
+    return Pred != CmpInst::FCMP_UEQ && Pred != CmpInst::FCMP_ONE;
+  return (Pred == CmpInst::FCMP_OLT || Pred == CmpInst::FCMP_OGT) &&
+         is_contained(Cmp->operands(), Select.getTrueValue()) &&
+         is_contained(Cmp->operands(), Select.getFalseValue());
+}
+
+bool muxopt::nativeFormTrapsOnNaN(const SelectInst &Select) {
+  const auto &Cmp = *cast<FCmpInst>(Select.getCondition());
+  return !Cmp.hasNoNaNs() && !Cmp.isCommutative();
+}

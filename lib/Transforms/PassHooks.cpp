@@ -1,0 +1,51 @@
+//===- PassHooks.cpp - Steps around two of LLVM's passes ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Transforms/PassHooks.h"
+#include "muxopt/Analysis/Marks.h"
+#include "muxopt/Transforms/Dereferenceable.h"
+#include "muxopt/Transforms/TrackChoices.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// Runs two methods of one \p State around each run of \p PassT on a function
+/// that has the attribute \p Attr.
+template <typename PassT, typename State>
+static void wrapPass(PassInstrumentationCallbacks &Callbacks, StringRef Attr,
+                     void (State::*Before)(Function &),
+                     void (State::*After)(Function &)) {
+  auto Run = [Attr, Shared = std::make_shared<State>()](
+                 StringRef Pass, Any &Unit, auto Method) {
+    if (Pass != PassT::name())
+      return;
+    auto &F = const_cast<Function &>(*any_cast<const Function *>(Unit));
+    if (F.hasFnAttribute(Attr))
+      (*Shared.*Method)(F);
+  };
+  Callbacks.registerBeforeNonSkippedPassCallback(
+      [=](StringRef Pass, Any Unit) { Run(Pass, Unit, Before); });
+  Callbacks.registerAfterPassCallback(
+      [=](StringRef Pass, Any Unit, const PreservedAnalyses &) {
+        Run(Pass, Unit, After);
+      },
+      /*ToFront=*/true);
+}
+
+void muxopt::registerPassHooks(PassInstrumentationCallbacks &Callbacks) {
+  wrapPass<SimplifyCFGPass>(Callbacks, TrackedAttr,
+                            &ChoiceTracker::beforeSimplifyCFG,
+                            &ChoiceTracker::afterSimplifyCFG);
+  wrapPass<InstCombinePass>(Callbacks, TrackedAttr,
+                            &ChoiceTracker::beforeInstCombine,
+                            &ChoiceTracker::afterInstCombine);
+  wrapPass<InstCombinePass>(Callbacks, ProtectedAttr,
+                            &AllocationHider::beforeInstCombine,
+                            &AllocationHider::afterInstCombine);
+}
