@@ -8,6 +8,7 @@
 /// The file is never changed in place. A process locks it, writes the sum of
 /// the file and its own counts beside it, and renames that over it. So a reader
 /// sees a whole profile, and a process killed at any point leaves the old one.
+/// A FIFO or a device has nothing to add to, and is sent this run alone.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -83,19 +84,31 @@ static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
   return Size;
 }
 
+/// Gives \p File what it may of the owners of \p Old, and its permissions. Some
+/// file systems have neither, which is no reason to lose a run.
+static void inherit(int File, const struct stat &Old) {
+  if (fchown(File, Old.st_uid, Old.st_gid) != 0)
+    (void)!fchown(File, -1, Old.st_gid);
+  fchmod(File, Old.st_mode & 0777);
+}
+
 /// Returns null, or why the profile could not be replaced.
-static const char *replace(const char *Path, mode_t Mode, char *Image,
-                           uint64_t Size) {
+static const char *replace(const char *Path, const struct stat &Old,
+                           char *Image, uint64_t Size) {
   char Real[PATH_MAX], Temporary[PATH_MAX + 8];
   if (!realpath(Path, Real))
     return strerror(errno);
   snprintf(Temporary, sizeof Temporary, "%s.saving", Real);
   unlink(Temporary);
-  Descriptor Out(
-      open(Temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, Mode));
-  if (Out.Number >= 0 && transfer(write, Out.Number, Image, Size) &&
-      rename(Temporary, Real) == 0)
-    return nullptr;
+  Descriptor Out(open(Temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                      Old.st_mode & 0777));
+  if (Out.Number >= 0) {
+    inherit(Out.Number, Old);
+    // Some file systems find that they are full only when a descriptor closes.
+    if (transfer(write, Out.Number, Image, Size) &&
+        close(dup(Out.Number)) == 0 && rename(Temporary, Real) == 0)
+      return nullptr;
+  }
   const char *Problem = strerror(errno);
   unlink(Temporary);
   return Problem;
@@ -104,7 +117,8 @@ static const char *replace(const char *Path, mode_t Mode, char *Image,
 static const char *addToLocked(const char *Path, int File,
                                const struct stat &Status,
                                const Counters *Totals, bool CountsRun) {
-  const uint64_t OldSize = Status.st_size;
+  const bool IsRegular = S_ISREG(Status.st_mode);
+  const uint64_t OldSize = IsRegular ? Status.st_size : 0;
   uint64_t Room = sizeof(FileHeader) + OldSize;
   for (const trace::Unit *Unit = __start_muxopt_units;
        Unit != __stop_muxopt_units; ++Unit)
@@ -120,31 +134,56 @@ static const char *addToLocked(const char *Path, int File,
     Problem = "it cannot be read";
   else if (OldSize)
     Problem = forEachUnit(Image, OldSize, [](const UnitHeader &, uint64_t) {});
-  if (!Problem)
-    Problem = replace(Path, Status.st_mode & 0777, Image,
-                      addUnits(Image, OldSize ? OldSize : sizeof(FileHeader),
-                               Totals, CountsRun));
+  if (!Problem) {
+    const uint64_t Size = addUnits(
+        Image, OldSize ? OldSize : sizeof(FileHeader), Totals, CountsRun);
+    if (IsRegular)
+      Problem = replace(Path, Status, Image, Size);
+    else if (!transfer(write, File, Image, Size))
+      Problem = strerror(errno);
+  }
   munmap(Image, Room);
   return Problem;
 }
 
+/// Signals are blocked, so this must not wait for a FIFO to get a reader.
+static const char *sendTo(const char *Path, const Counters *Totals,
+                          bool CountsRun) {
+  Descriptor File(open(Path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  struct stat Status = {};
+  if (File.Number < 0)
+    return errno == ENXIO ? "nothing reads from it" : strerror(errno);
+  if (fcntl(File.Number, F_SETFL, 0) != 0 || fstat(File.Number, &Status) != 0)
+    return strerror(errno);
+  return addToLocked(Path, File.Number, Status, Totals, CountsRun);
+}
+
 static const char *addTo(const char *Path, const Counters *Totals,
                          bool CountsRun) {
+  struct stat Held = {}, Named = {};
+  const bool IsNew = stat(Path, &Named) != 0;
+  if (!IsNew && (S_ISFIFO(Named.st_mode) || S_ISCHR(Named.st_mode)))
+    return sendTo(Path, Totals, CountsRun);
   for (;;) {
     Descriptor File(open(Path, O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    struct stat Held = {}, Named = {};
     if (File.Number < 0 || flock(File.Number, LOCK_EX) != 0 ||
         fstat(File.Number, &Held) != 0) {
       if (errno == EINTR)
         continue;
       return strerror(errno);
     }
-    // /dev/null is how people turn a profile off.
     if (!S_ISREG(Held.st_mode))
-      return S_ISCHR(Held.st_mode) ? nullptr : "it is not a regular file";
+      return "it is not a regular file";
     // Whoever had the lock before has probably replaced the file.
-    if (stat(Path, &Named) == 0 && Named.st_ino == Held.st_ino)
-      return addToLocked(Path, File.Number, Held, Totals, CountsRun);
+    if (stat(Path, &Named) != 0 || Named.st_ino != Held.st_ino)
+      continue;
+    const char *Problem =
+        addToLocked(Path, File.Number, Held, Totals, CountsRun);
+    // An empty file that was made only to be locked is not a profile.
+    if (char Real[PATH_MAX];
+        Problem && IsNew && !Held.st_size && realpath(Path, Real))
+      unlink(Real);
+    return Problem;
   }
 }
 
@@ -166,4 +205,6 @@ void runtime::save(const char *Path, const Counters *Totals, bool CountsRun) {
   snprintf(Other, sizeof Other, "%s.%d.muxprof", Path, getpid());
   if (!addTo(Other, Totals, CountsRun))
     dprintf(STDERR_FILENO, "muxopt: it is saved in '%s' instead\n", Other);
+  else
+    dprintf(STDERR_FILENO, "muxopt: this run is lost\n");
 }
