@@ -44,11 +44,11 @@ getTimes(const Path &Folder) {
   return Times;
 }
 
-Expected<Behaviour> Behaviour::observe(ArrayRef<Job> Jobs,
+Expected<Behaviour> Behaviour::observe(ArrayRef<Job> Jobs, const Path &Root,
                                        ArrayRef<Regex> Ignored) {
   Behaviour B;
   const Path &Folder = Jobs.front().Folder;
-  const auto Before = getTimes(Folder);
+  const auto Before = getTimes(Root);
   for (auto [Number, J] : enumerate(Jobs)) {
     Expected<Outcome> Result = J.run();
     if (!Result)
@@ -69,7 +69,7 @@ Expected<Behaviour> Behaviour::observe(ArrayRef<Job> Jobs,
     }
   }
 
-  for (const auto &[File, Time] : getTimes(Folder)) {
+  for (const auto &[File, Time] : getTimes(Root)) {
     if (auto It = Before.find(File); It != Before.end() && It->second == Time)
       continue;
     auto Buffer = MemoryBuffer::getFile(File.c_str(), /*IsText=*/false,

@@ -15,9 +15,10 @@ namespace muxopt {
 /// The exit statuses, outputs and written files of a test's commands.
 class Behaviour {
 public:
-  /// Runs \p Jobs in their folder, and watches it. Lines that match one of
+  /// Runs \p Jobs, and watches the files under \p Root. Lines that match one of
   /// \p Ignored are left out of outputs and of written files.
   static llvm::Expected<Behaviour> observe(llvm::ArrayRef<Job> Jobs,
+                                           const Path &Root,
                                            llvm::ArrayRef<llvm::Regex> Ignored);
 
   /// The first way in which the two differ, or an empty string.

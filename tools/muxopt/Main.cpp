@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands.h"
+#include "Files.h"
 #include "muxopt/Driver/Installation.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace muxopt;
@@ -35,6 +37,9 @@ static Error dispatch(const Installation &Home, ArrayRef<std::string> Rest) {
 
 int main(int Argc, const char **Argv) {
   InitLLVM Init(Argc, Argv);
+  // A write past the limit on file size fails like any other. Children would
+  // inherit SIG_IGN, but do not inherit a handler.
+  std::signal(SIGXFSZ, [](int) {});
   const char **Dashes = std::find(Argv, Argv + Argc, StringRef("--"));
   if (is_contained(make_range(Argv, Dashes), StringRef("--version"))) {
     outs() << "muxopt " MUXOPT_VERSION " for LLVM " LLVM_VERSION_STRING "\n";
@@ -45,7 +50,8 @@ int main(int Argc, const char **Argv) {
       static_cast<int>(Dashes - Argv), Argv,
       "Explains and tunes the choice between branch and cmov\n");
   std::vector<std::string> Rest(std::min(Dashes + 1, Argv + Argc), Argv + Argc);
-  if (Error E = dispatch(Installation(Argv[0]), Rest)) {
+  Error Result = dispatch(Installation(Argv[0]), Rest);
+  if (Error E = joinErrors(std::move(Result), flushStandardOutput())) {
     WithColor::error(errs(), "muxopt") << toString(std::move(E)) << "\n";
     return 1;
   }

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands.h"
+#include "Files.h"
 #include "muxopt/Profile/Profile.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -33,9 +33,5 @@ Error muxopt::merge() {
       return P.takeError();
     Profiles.push_back(std::move(*P));
   }
-  // This replaces the file only once the new one is whole.
-  return writeToOutput(Output, [&](raw_ostream &OS) {
-    OS << Profile::merge(Profiles);
-    return Error::success();
-  });
+  return writeFile(Output.getValue(), Profile::merge(Profiles));
 }

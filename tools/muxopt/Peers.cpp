@@ -47,7 +47,7 @@ static Expected<Build> buildWithBOLT(Workbench &Bench) {
   const std::string Plain = Made->Simulator,
                     Counts = Bench.Scratch / "bolt.fdata";
   auto Rewrite = [&](const char *Name, const Words &Options) {
-    Made->Simulator = Made->Folder / Name;
+    Made->Simulator = Made->Copy.Folder / Name;
     Job Bolt{
         {Installation::getLLVMTool("llvm-bolt"), Plain, "-o", Made->Simulator}};
     append_range(Bolt.Command, Options);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Process.h"
+#include "Confinement.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,8 +25,11 @@ std::string muxopt::quoteForShell(StringRef Word) {
 }
 
 Expected<ScratchFolder> ScratchFolder::create() {
-  SmallString<128> Root;
-  if (std::error_code EC = sys::fs::createUniqueDirectory("muxopt", Root))
+  SmallString<128> Name, Root;
+  std::error_code EC = sys::fs::createUniqueDirectory("muxopt", Name);
+  if (!EC)
+    EC = sys::fs::real_path(Name, Root);
+  if (EC)
     return createStringError("cannot make a temporary folder: " + EC.message());
   return ScratchFolder(Root.c_str());
 }
@@ -55,6 +59,11 @@ Expected<Outcome> Job::run() const {
   std::optional<sys::ProcessStatistics> Usage;
   std::chrono::duration<double> Took{};
   std::future<int> Status = std::async(std::launch::async, [&] {
+    if (!OnlyWritable.empty())
+      if (std::error_code EC = confineThread({OnlyWritable, Logs->getPath()})) {
+        Problem = "cannot make other folders read-only: " + EC.message();
+        return -1;
+      }
     const auto Start = std::chrono::steady_clock::now();
     int Result = sys::ExecuteAndWait(
         "/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,

@@ -7,16 +7,15 @@
 #ifndef MUXOPT_TOOLS_MUXOPT_PROCESS_H
 #define MUXOPT_TOOLS_MUXOPT_PROCESS_H
 
+#include "Files.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace muxopt {
 
-using Path = std::filesystem::path;
 using Words = std::vector<std::string>;
 using Environment = std::map<std::string, std::string>;
 
@@ -32,6 +31,9 @@ struct Job {
   Path Folder = ".";
   /// Added to this process's own.
   Environment Env = {};
+  /// If this is set, all files outside this folder are read-only to the
+  /// program. That needs enableConfinement().
+  Path OnlyWritable = {};
 
   /// Fails only if the program cannot be started. Shows on stderr that a long
   /// one is still running.
@@ -51,6 +53,8 @@ public:
       : Root(std::exchange(Other.Root, {})) {}
   ~ScratchFolder();
 
+  /// It is absolute, and has no link in it.
+  const Path &getPath() const { return Root; }
   Path operator/(const Path &Name) const { return Root / Name; }
 
 private:

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Project.h"
-#include "Workspace.h"
 #include "muxopt/Driver/Installation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -37,10 +36,9 @@ static Error writeCompilers(const Toolchain &Tools, const Installation &Home,
               R"( "$@")";
     for (const std::string &Flag : Tools.Flags)
       Script += " " + quoteForShell(Flag);
-    const Path File = Folder / Name.str();
-    if (Error E = writeFile(File, Script + "\n"))
+    if (Error E =
+            writeFile(Folder / Name.str(), Script + "\n", /*IsProgram=*/true))
       return E;
-    fs::permissions(File, fs::perms::owner_all, EC);
   }
   return checkFile(Folder, EC);
 }
@@ -81,6 +79,10 @@ static Error redirectTarget(const Path &Makefile,
         "' builds a library, not a simulator; verilate with --exe or --binary, "
         "or use --build and --run");
   auto [Before, After] = Text.split(Rule);
+  // It may be a link to a file that was not copied.
+  std::error_code EC;
+  if (fs::remove(Makefile, EC); EC)
+    return checkFile(Makefile, EC);
   return writeFile(
       Makefile,
       (Before + "\n" + Simulator + ": $(VK_USER_OBJS)" + After).str());
@@ -91,30 +93,31 @@ static bool isBuildProduct(const Path &File) {
          StringRef(File.c_str()).ends_with("__ALL.cpp");
 }
 
-static Error buildModel(const Path &Original, Build &Made,
-                        const Toolchain &Tools, const Installation &Home,
-                        const Path &Compilers) {
+static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
+                                  const Installation &Home,
+                                  const ScratchFolder &Scratch,
+                                  const Path &Tree, const Path &Compilers) {
   Expected<std::string> Prefix = findPrefix(Original);
   if (!Prefix)
     return Prefix.takeError();
-  Made.Simulator = Made.Folder / *Prefix;
-  if (Error E = copyContents(Original, Made.Folder, [&](const Path &File) {
+  Expected<Workspace> Copy =
+      Workspace::create({}, Original, Scratch, Tree, [&](const Path &File) {
         return isBuildProduct(File) || File.filename() == *Prefix;
-      }))
-    return E;
-  if (Error E = redirectTarget(Made.Folder / (*Prefix + ".mk"), *Prefix))
+      });
+  if (!Copy)
+    return Copy.takeError();
+  if (Error E = redirectTarget(Copy->Folder / (*Prefix + ".mk"), *Prefix))
     return E;
   // Verilator's makefile puts OPT_FAST on the hot files alone.
   Words Fast;
   copy_if(Tools.Flags, std::back_inserter(Fast), [](StringRef Flag) {
     return Flag.starts_with("-O") || Flag.starts_with("-fno-slp");
   });
-  Job Make{{"make",
-            "-j" + utostr(hardware_concurrency().compute_thread_count()), "-f",
-            *Prefix + ".mk", "-f", Home.getVerilatorMakefile(), *Prefix,
-            "CXX=" + (Compilers / "c++").string(),
-            "OPT_FAST=" + join(Fast, " "), "OBJCACHE="},
-           Made.Folder};
+  Job Make = Copy->getJob(
+      {"make", "-j" + utostr(hardware_concurrency().compute_thread_count()),
+       "-f", *Prefix + ".mk", "-f", Home.getVerilatorMakefile(), *Prefix,
+       "CXX=" + (Compilers / "c++").string(), "OPT_FAST=" + join(Fast, " "),
+       "OBJCACHE="});
   if (Tools.IsGCC)
     Make.Command.emplace_back("MUXOPT_CLANG_FLAGS=");
   Toolchain Rest = Tools;
@@ -122,33 +125,30 @@ static Error buildModel(const Path &Original, Build &Made,
            [&](const std::string &Flag) { return is_contained(Fast, Flag); });
   if (Error E = writeCompilers(Rest, Home, Compilers))
     return E;
-  return Make.check().takeError();
+  if (Error E = Make.check().takeError())
+    return E;
+  return Build{*Copy, Copy->Folder / *Prefix};
 }
 
 Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home,
+                               const ScratchFolder &Scratch,
                                const Path &Root) const {
-  Build Made;
-  if (Error E =
-          makeStandIn(isVerilated() ? ModelFolder : RunFolder, Root / "tree")
-              .moveInto(Made.Folder))
-    return E;
-  const Path Compilers = Root / "bin";
-  if (isVerilated()) {
-    if (Error E = buildModel(ModelFolder, Made, Tools, Home, Compilers))
-      return E;
-    return Made;
-  }
+  const Path Tree = Root / "tree", Compilers = Root / "bin";
+  if (isVerilated())
+    return buildModel(ModelFolder, Tools, Home, Scratch, Tree, Compilers);
 
   // A configured CMake folder would go on building in the user's own.
   std::error_code EC;
-  if (Error E = copyContents(RunFolder, Made.Folder, [&](const Path &File) {
+  Expected<Workspace> Copy =
+      Workspace::create({}, RunFolder, Scratch, Tree, [&](const Path &File) {
         return File == OutputFolder || File.filename() == "CMakeCache.txt" ||
                exists(File / "CMakeCache.txt", EC) ||
                exists(File / "meson-private", EC);
-      }))
-    return E;
+      });
+  if (!Copy)
+    return Copy.takeError();
   // Objects from an earlier build must look out of date.
-  forEachFile(Made.Folder, [&](const Path &File) {
+  forEachFile(Tree, [&](const Path &File) {
     if (isBuildProduct(File))
       last_write_time(
           File, last_write_time(File, EC) - std::chrono::hours(24 * 365 * 20),
@@ -157,28 +157,27 @@ Expected<Build> Project::build(const Toolchain &Tools, const Installation &Home,
   if (Error E = writeCompilers(Tools, Home, Compilers))
     return E;
   const std::string CC = Compilers / "cc", CXX = Compilers / "c++";
-  Job Shell{{"sh", "-c", R"(PATH="$0:$PATH"; )" + BuildCommand, Compilers},
-            Made.Folder,
-            {{"CC", CC},
-             {"CXX", CXX},
-             {"MAKEFLAGS", formatv("CC={0} CXX={1} LINK={1}", CC, CXX)},
-             {"CCACHE_DISABLE", "1"}}};
+  const Job Shell = Copy->getJob(
+      {"sh", "-c", R"(PATH="$0:$PATH"; )" + BuildCommand, Compilers},
+      {{"CC", CC},
+       {"CXX", CXX},
+       {"MAKEFLAGS", formatv("CC={0} CXX={1} LINK={1}", CC, CXX)},
+       {"CCACHE_DISABLE", "1"}});
   if (Error E = Shell.check().takeError())
     return E;
-  return Made;
+  return Build{*Copy, {}};
 }
 
 Expected<std::vector<Job>> Project::prepareTest(const Build &Made,
+                                                const ScratchFolder &Scratch,
                                                 const Path &Root) const {
-  Expected<Path> Folder = makeStandIn(RunFolder, Root);
-  if (!Folder)
-    return Folder.takeError();
-  if (Error E = copyContents(isVerilated() ? RunFolder : Made.Folder, *Folder,
-                             [&](const Path &File) {
-                               return File == ModelFolder ||
-                                      File == OutputFolder;
-                             }))
-    return E;
+  Expected<Workspace> Copy = Workspace::create(
+      isVerilated() ? Workspace() : Made.Copy, RunFolder, Scratch, Root,
+      [&](const Path &File) {
+        return isVerilated() && (File == ModelFolder || File == OutputFolder);
+      });
+  if (!Copy)
+    return Copy.takeError();
 
   std::vector<Job> Jobs;
   Environment Env;
@@ -189,11 +188,11 @@ Expected<std::vector<Job>> Project::prepareTest(const Build &Made,
     fs::create_symlink(Made.Simulator, Simulator, EC);
     Env["MUXOPT_SIM"] = Simulator;
     if (RunCommands.empty()) {
-      Jobs.push_back({{Simulator}, *Folder, Env});
+      Jobs.push_back(Copy->getJob({Simulator}, Env));
       append_range(Jobs.back().Command, Arguments);
     }
   }
   for (const std::string &Command : RunCommands)
-    Jobs.push_back({{"sh", "-c", Command}, *Folder, Env});
+    Jobs.push_back(Copy->getJob({"sh", "-c", Command}, Env));
   return Jobs;
 }

@@ -7,7 +7,7 @@
 #ifndef MUXOPT_TOOLS_MUXOPT_PROJECT_H
 #define MUXOPT_TOOLS_MUXOPT_PROJECT_H
 
-#include "Process.h"
+#include "Workspace.h"
 
 namespace muxopt {
 
@@ -23,7 +23,7 @@ struct Toolchain {
 
 struct Build {
   /// The private copy in which it was made.
-  Path Folder;
+  Workspace Copy;
   /// A verilated model's simulator.
   Path Simulator;
 };
@@ -43,12 +43,14 @@ struct Project {
 
   bool isVerilated() const { return !ModelFolder.empty(); }
 
-  /// Builds it somewhere under \p Root.
+  /// Builds it somewhere under \p Root, which lies in \p Scratch.
   llvm::Expected<Build> build(const Toolchain &Tools, const Installation &Home,
+                              const ScratchFolder &Scratch,
                               const Path &Root) const;
 
   /// Makes a fresh run folder under \p Root, and returns the test's commands.
   llvm::Expected<std::vector<Job>> prepareTest(const Build &Made,
+                                               const ScratchFolder &Scratch,
                                                const Path &Root) const;
 };
 

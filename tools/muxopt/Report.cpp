@@ -5,7 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Commands.h"
+#include "Files.h"
 #include "Findings.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -85,6 +87,19 @@ static void writeJSON(raw_ostream &OS, uint64_t Runs,
   OS << "\n";
 }
 
+/// A report may replace neither its profile nor a source file that it tells of.
+static Error checkOutput(ArrayRef<Finding> Findings) {
+  SetVector<StringRef> Inputs;
+  Inputs.insert(Input);
+  for (const Finding &F : Findings)
+    Inputs.insert(F.File);
+  for (StringRef File : Inputs)
+    if (wouldOverwrite(Output.getValue(), File.str()))
+      return createStringError("the report would overwrite its input '" + File +
+                               "'");
+  return Error::success();
+}
+
 Error muxopt::report() {
   if (AsJSON && AsHTML)
     return createStringError("give --json or --html, not both");
@@ -92,6 +107,8 @@ Error muxopt::report() {
   if (!P)
     return P.takeError();
   const std::vector<Finding> All = getFindings(*P);
+  if (Error E = checkOutput(All))
+    return E;
   size_t Limit = Top;
   if (!Top.getNumOccurrences() && !AsJSON)
     Limit = AsHTML ? 300 : 30;
@@ -100,13 +117,13 @@ Error muxopt::report() {
   std::string Summary =
       formatv("{0}: {1} run(s); the costliest {2} of {3} muxes that ran",
               Input.getValue(), getRuns(*P), Listed.size(), All.size());
-  return writeToOutput(Output, [&](raw_ostream &OS) {
-    if (AsJSON)
-      writeJSON(OS, getRuns(*P), Listed);
-    else if (AsHTML)
-      writeHTML(OS, Summary, Listed);
-    else
-      writeText(OS, Summary, Listed);
-    return Error::success();
-  });
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (AsJSON)
+    writeJSON(OS, getRuns(*P), Listed);
+  else if (AsHTML)
+    writeHTML(OS, Summary, Listed);
+  else
+    writeText(OS, Summary, Listed);
+  return writeFile(Output.getValue(), Text);
 }

@@ -12,10 +12,10 @@
 
 #include "Commands.h"
 #include "Workbench.h"
-#include "Workspace.h"
 #include "muxopt/Profile/Profile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -77,6 +77,12 @@ public:
   explicit Tuner(Workbench &Bench) : Bench(Bench) {}
 
   Error run() {
+    // A run folder that cannot be copied is refused before a long build.
+    if (Bench.Subject.isVerilated())
+      if (Error E = Bench.Subject
+                        .prepareTest({}, Bench.Scratch, Bench.Scratch / "run")
+                        .takeError())
+        return E;
     // Stock goes first, so that a broken build or test shows at once.
     Expected<Build> Stock = Bench.build("stock clang", Bench.getStock());
     if (!Stock)
@@ -207,14 +213,18 @@ private:
     outs() << "\n";
 
     std::error_code EC;
-    fs::create_directories(Bench.Subject.OutputFolder, EC);
+    if (fs::create_directories(Bench.Subject.OutputFolder, EC); EC)
+      return checkFile(Bench.Subject.OutputFolder, EC);
     for (const Path &File : {getProfile(), Tuned.Simulator}) {
       if (File.empty())
         continue;
       const Path Copy = Bench.Subject.OutputFolder / File.filename();
-      if (fs::copy_file(File, Copy, fs::copy_options::overwrite_existing, EC);
-          EC)
-        return checkFile(Copy, EC);
+      auto Buffer = MemoryBuffer::getFile(File.c_str());
+      if (!Buffer)
+        return checkFile(File, Buffer.getError());
+      if (Error E = writeFile(Copy, (*Buffer)->getBuffer(),
+                              /*IsProgram=*/File == Tuned.Simulator))
+        return E;
       outs() << "Wrote " << Copy.string() << "\n";
     }
     const Words Flags =
@@ -255,19 +265,16 @@ static Expected<Project> getProject(ArrayRef<std::string> Rest) {
   if (!(TrainSeconds >= 0.001 && TrainSeconds <= 1e9))
     return createStringError("--train-seconds must be a positive number");
 
-  std::error_code EC;
-  Project P{
-      {},
-      {},
-      BuildCommand,
-      RunCommands,
-      Rest,
-      fs::weakly_canonical(fs::absolute(OutputFolder.getValue(), EC), EC)};
+  const ErrorOr<Path> Output = followLinks(OutputFolder.getValue());
+  if (!Output)
+    return checkFile(OutputFolder.getValue(), Output.getError());
+  Project P{{}, {}, BuildCommand, RunCommands, Rest, *Output};
   if (Error E = findFolder(RunFolder, P.RunFolder))
     return E;
   if (!ModelFolder.empty())
     if (Error E = findFolder(ModelFolder, P.ModelFolder))
       return E;
+  std::error_code EC;
   if (P.OutputFolder == P.ModelFolder ||
       (exists(P.OutputFolder, EC) && !is_directory(P.OutputFolder, EC)))
     return createStringError(

@@ -39,17 +39,19 @@ Toolchain Workbench::getMuxOpt(const std::string &Flag) const {
 
 Expected<Build> Workbench::build(const Twine &Name, const Toolchain &Tools) {
   say("building with " + Name);
-  return Subject.build(Tools, Home, Scratch / ("build" + utostr(NumBuilds++)));
+  return Subject.build(Tools, Home, Scratch,
+                       Scratch / ("build" + utostr(NumBuilds++)));
 }
 
 Expected<Behaviour> Workbench::test(const Build &Made, const Environment &Env,
                                     const Words &Wrapper) const {
-  Expected<std::vector<Job>> Jobs = Subject.prepareTest(Made, Scratch / "run");
+  const Path Root = Scratch / "run";
+  Expected<std::vector<Job>> Jobs = Subject.prepareTest(Made, Scratch, Root);
   if (!Jobs)
     return Jobs.takeError();
   for (Job &J : *Jobs) {
     J.Env.insert(Env.begin(), Env.end());
     J.Command.insert(J.Command.begin(), Wrapper.begin(), Wrapper.end());
   }
-  return Behaviour::observe(*Jobs, Ignored);
+  return Behaviour::observe(*Jobs, Root, Ignored);
 }
