@@ -1,7 +1,7 @@
 // With traps unmasked, floating point that a condition protects must not raise
 // invalid or divide-by-zero when it runs early.
 // RUN: %agrees %s -fno-math-errno -fno-vectorize -fno-slp-vectorize
-// RUN: %cxx -O2 -fno-math-errno -funpredictable-branches -I%inputs -S -o - %s | %jumps %s
+// RUN: %cxx -O2 -fno-math-errno -fmux-stress=flatten -I%inputs -S -o - %s | %jumps %s
 // RUN: %cxx -O2 -I%inputs %s -o %t -fmux-profile-generate && env MUXOPT_PROFILE_FILE=%t.muxprof %t
 
 #include "Check.h"
