@@ -59,10 +59,31 @@ def _nested_selects(size: int) -> Iterator[str]:
     yield f"ret i32 %v{size}"
 
 
+def _cursor(size: int) -> Iterator[str]:
+    yield "%p0 = load ptr, ptr %q"
+    for n in range(size):
+        yield f"%x{n} = load i32, ptr %p{n}\n%c{n} = icmp eq i32 %x{n}, %v0"
+        yield f"%s{n} = select i1 %c{n}, i32 {n}, i32 %x{n}\nstore i32 %s{n}, ptr %p{n}"
+        yield f"%p{n + 1} = getelementptr i32, ptr %p{n}, i64 1"
+    yield "ret i32 0"
+
+
+def _interpreter(size: int) -> Iterator[str]:
+    cases = " ".join(f"i32 {n}, label %h{n}" for n in range(size))
+    yield f"switch i32 %v0, label %join [{cases}]"
+    for n in range(size):
+        yield f"h{n}:\n%x{n} = load i32, ptr %p\n%c{n} = icmp eq i32 %x{n}, {n}"
+        yield f"br i1 %c{n}, label %t{n}, label %join\nt{n}:\nbr label %join"
+    inputs = "".join(f"[%x{n}, %h{n}], [{n}, %t{n}], " for n in range(size))
+    yield f"join:\n%r = phi i32 {inputs}[0, %b0]\nret i32 %r"
+
+
 # Each shape, and how many times fewer muxes it gets.
 SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
     "branches in a row": (_triangles, 1),
     "selects in a row": (_selects, 1),
+    "a moving cursor": (_cursor, 1),
+    "an interpreter": (_interpreter, 10),
     "nested branches": (_nested_branches, 10),
     "priority chain": (_priority_chain, 10),
     "nested selects": (_nested_selects, 10),

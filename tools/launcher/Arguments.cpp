@@ -128,5 +128,14 @@ Expected<Arguments> Arguments::parse(ArrayRef<const char *> Argv) {
     }
   }
   classify(Words, Args);
+  // Coverage is counted after the optimizer, and a flat mux has no edges.
+  // Unlike -fsanitize=fuzzer, this flag leaves the plugin no sign in the IR.
+  auto HasPrefix = [&](const auto &List, StringRef Start) {
+    return any_of(List,
+                  [&](StringRef Word) { return Word.starts_with(Start); });
+  };
+  if (HasPrefix(Words, "-fsanitize-coverage=") &&
+      !HasPrefix(Args.ForPlugin, "-muxopt-policy="))
+    Args.ForPlugin.emplace_back("-muxopt-policy=off");
   return Args;
 }

@@ -32,7 +32,9 @@ struct Merge {
   const llvm::Value *IfTrue, *IfFalse;
 };
 
-/// The most loads in a row that wait for \p V nearby, each for its address.
+/// The most loads in a row that wait for \p V, each for its address. Only near
+/// users are searched, so this is a lower bound: it can show that \p V is chased,
+/// but never that it is not.
 unsigned countDependentLoads(const llvm::Value *V);
 
 /// Estimates the cycles that one round of a loop takes because of values that
