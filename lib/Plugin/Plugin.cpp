@@ -29,7 +29,7 @@ static void readHints(Module &M, FunctionAnalysisManager &,
 
 static void recordFacts(Module &M, FunctionAnalysisManager &,
                         const Options &Opts) {
-  recordJoinedTests(M, Opts);
+  recordSourceFacts(M, Opts);
 }
 
 template <bool IsLinked>

@@ -22,7 +22,7 @@ static constexpr StringLiteral OursMD = "muxopt.bound";
 void muxopt::noteReturnedReferences(Function &F) {
   for (Instruction &I : F.getEntryBlock())
     if (auto *Call = dyn_cast<CallInst>(&I); Call && !Call->isMustTailCall())
-      if (uint64_t Bytes = Call->getRetDereferenceableBytes()) {
+      if (uint64_t Bytes = getDroppedBytes(*Call)) {
         IRBuilder<> B(I.getNextNode());
         B.CreateDereferenceableAssumption(Call, B.getInt64(Bytes))
             ->setMetadata(OursMD, MDNode::get(F.getContext(), {}));

@@ -130,8 +130,7 @@ void muxopt::protectFunctions(Module &M, const Options &Opts, bool IsLinked) {
   for (Function *F : Decided) {
     if (IsLinked && !F->hasFnAttribute(ProtectedAttr) && mayLoadFreedMemory(*F))
       M.getOrInsertNamedMetadata(UnprotectedMD);
-    if (!IsLinked && Opts.SkipMasked && Opts.getPolicy(*F) != Policy::Off)
-      noteReturnedReferences(*F);
+
     dropDereferenceable(*F);
   }
 }
@@ -145,11 +144,12 @@ static bool isJoinedTest(const Value *Cond) {
          Bit->getType()->isIntegerTy(1);
 }
 
-void muxopt::recordJoinedTests(Module &M, const Options &Opts) {
+void muxopt::recordSourceFacts(Module &M, const Options &Opts) {
   for (Function &F : M) {
     if (Opts.getPolicy(F) == Policy::Off)
       continue;
-
+    if (Opts.SkipMasked && F.hasFnAttribute(ProtectedAttr))
+      noteReturnedReferences(F);
     for (BasicBlock &BB : F)
       if (auto *Br = dyn_cast<BranchInst>(BB.getTerminator());
           Br && Br->isConditional() && isJoinedTest(Br->getCondition()))

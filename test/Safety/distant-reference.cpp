@@ -22,8 +22,12 @@ extern "C" {
 void byReference(Model &M) { BODY(M) }
 
 // CHECK-LABEL: @byWrapper(
+// CHECK-SAME: "muxopt-bound"="44"
 // CHECK-NOT: {{muxopt.zeros|br i1}}
 void byWrapper(Model *Self) {
+  // Verilator's debugging macro leaves this.
+  do {
+  } while (false);
   auto &M = std::ref(*Self).get();
   BODY(M)
 }

@@ -30,9 +30,10 @@ void wrapHints(llvm::Module &M, const Options &Opts);
 /// modules together; \p IsLinked says which.
 void protectFunctions(llvm::Module &M, const Options &Opts, bool IsLinked);
 
-/// Notes tests that are joined with `&` or `|`. To be called after SROA and
-/// before InstCombine.
-void recordJoinedTests(llvm::Module &M, const Options &Opts);
+/// Notes tests that are joined with `&` or `|`, and in a hardware model the
+/// references that calls return. To be called after SROA and before
+/// InstCombine.
+void recordSourceFacts(llvm::Module &M, const Options &Opts);
 
 /// With APX's `cf`, the last SimplifyCFG would turn branches into masked loads
 /// and drop their hints. This hides the feature from it, one function at a
