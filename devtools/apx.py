@@ -16,6 +16,8 @@ from pathlib import Path
 from .common import Failure, run
 
 CFCMOV = re.compile(r"^[ \t]*cfcmov(\w+)([wlq])[ \t]+([^#\n]*).*$", re.MULTILINE)
+# Follows each expansion.
+EXPANDED = "# was cfcmov"
 
 
 def _as_32_bits(register: str) -> str:
@@ -39,7 +41,7 @@ def _expand(found: re.Match[str]) -> str:
     else:
         otherwise = "nop"
     taken = _move(size, source, target)
-    return f"\tj{condition} 901f; {otherwise}; jmp 902f; 901: {taken}; 902:"
+    return f"\tj{condition} 901f; {otherwise}; jmp 902f; 901: {taken}; 902: {EXPANDED}"
 
 
 def expand(assembly: str) -> tuple[str, int]:

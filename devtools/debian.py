@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from .common import folder, run
+from .common import folder, once, run
 
 
+@once
 def source(package: str) -> Path:
     """The unpacked source of a package. Callers must not change it."""
     home = folder("debian", package)
@@ -13,6 +14,12 @@ def source(package: str) -> Path:
     return next(home.glob("*/debian")).parent
 
 
+def download(package: str, home: Path) -> None:
+    """Puts a package's archives in a folder, for a caller that needs only a part."""
+    run(["apt-get", *_private_apt(), "source", "--download-only", package], cwd=home)
+
+
+@once
 def _private_apt() -> list[str]:
     """Options for an apt that reads sources from the system's own mirrors."""
     state = folder("debian", "apt")

@@ -1,33 +1,53 @@
-"""Shows that the tests have teeth: with any one legality check taken out of the
-plugin, some program goes wrong."""
+"""Each legality rule of the plugin, how to take it out, and which programs notice."""
 
-import json
-import shlex
-import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from . import apx, fuzz_programs
-from .common import BUILD, CLANGXX, PLUGIN, ROOT, Failure, folder, run
-from .fuzz_programs import CF, PROFILED, WITH_APX, Setting, stressed
+from . import constant_time, fuzz_programs
+from .generator import FREED, GENERAL, RETYPED, SHAPES, TRAPS, Kind
+from .settings import DEFAULT, PROFILED, WITH_APX, Setting, stressed
 
-FLATTEN, BRANCH = stressed("flatten", "-O2"), stressed("branch", "-O2")
-MOST_PROGRAMS = 3000
+
+@dataclass(frozen=True)
+class Programs:
+    kind: Kind
+    setting: Setting
+    batch = fuzz_programs.BATCH
+
+    def check(self, seeds: range, plugin: Path) -> None:
+        fuzz_programs.check_batch(self.kind, seeds, self.setting, plugin)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    batch = constant_time.BATCH
+
+    def check(self, seeds: range, plugin: Path) -> None:
+        constant_time.check_batch(seeds, plugin)
+
+
+Hunt = Programs | Secrets
+FLATTEN = Programs(GENERAL, stressed("flatten", "-O2"))
+BRANCH = Programs(GENERAL, stressed("branch", "-O2"))
+AFTER_FREE = Programs(FREED, DEFAULT)
+TRAPPING = Programs(TRAPS, FLATTEN.setting)
+STEADY = Programs(SHAPES, PROFILED)
 
 
 class Mutant(NamedTuple):
     rule: str
+    # Under lib/. `old` must be there once, with each line break read as a space.
     file: str
     old: str
     new: str
-    setting: Setting = FLATTEN
-    # A lit test's program, for a shape that the generator seldom makes.
-    witness: str = ""
+    hunt: Hunt = FLATTEN
 
 
 SPECULATE, READABLE = "Transforms/Speculate", "Analysis/Readable"
 BLOCKERS, ORDER = "Analysis/BranchMuxes", "Analysis/MemoryOrder"
 SELECTS, PATHS = "Analysis/SelectMuxes", "Analysis/SteadyPaths"
+EPOCHS, DEREFERENCEABLE = "Analysis/Epochs", "Transforms/Dereferenceable"
 MUTANTS = [
     Mutant("loads are guarded", SPECULATE, "if (Load && H.Proved)", "if (Load)"),
     Mutant("late loads pass no store", ORDER, "= Stores.findOverlap(Index, A, Barrier)", "= Barrier", BRANCH),
@@ -35,117 +55,35 @@ MUTANTS = [
     Mutant("divisors are guarded", SPECULATE, "ConstantInt::get(I->getType(), 1)", "I->getOperand(1)"),
     Mutant("guards hold the whole path", SPECULATE, "Path.within(B, {A->Cond, A->Negated})", "{A->Cond, A->Negated}"),
     Mutant("a proof surely happens", SPECULATE, "Proof && !ArmOf.contains(Proof)", "Proof != nullptr"),
-    Mutant("shared loads pass no store", SPECULATE, "if (I.mayWriteToMemory())", "if (false)"),
-    Mutant("calls may free", READABLE, "if (!Call || isa<MemIntrinsic>(Call))", "if (Call || !Call)"),
-    Mutant("facts die where paths meet", READABLE, "Merges.insert_range(Frontier);", ""),
+    Mutant("shared loads pass no store", SPECULATE, "return MemoryOrder::canPassByOffset(I, Earlier);", "return true;"),
+    Mutant("calls may free", EPOCHS, "if (!Call || isa<MemIntrinsic>(Call))", "if (Call || !Call)"),
+    Mutant("facts die where paths meet", EPOCHS, "Merges.insert_range(Frontier);", ""),
     Mutant("calls may seal a page", READABLE, "Writes.findOrAdd(A, Owner.get(),", "Writes.findOrAdd(A, 0,"),
     Mutant("a witness dominates", READABLE, "!DT.dominates(Stack.back().Block, BB)", "false"),
-    Mutant("stale loads are put back", "Transforms/StaleLoads", "!Readable.isStale(I) ||", "true ||"),
-    Mutant("stale loads stay in loops", "Transforms/StaleReferences", "AtRisk.contains(&A)", "false", witness="Safety/freed-reference.cpp"),
     Mutant("calls do not run early", BLOCKERS, 'Call ? "an arm has a call"', 'Call ? ""'),
     Mutant("atomics do not run early", BLOCKERS, "if (I.isAtomic())", 'if (isa<AtomicRMWInst>(I)) return ""; if (false)'),
     Mutant("segments are left alone", BLOCKERS, "Ptr->getType()->getPointerAddressSpace() != 0", "false"),
-    Mutant("shared stores pass no access", "Analysis/StorePairs", "return AA.isNoAlias(", "return true || AA.isNoAlias("),
+    Mutant("shared stores pass no access", "Analysis/StorePairs", ": Order.canPass(*Store, *I)", ": true"),
     Mutant("late loads pass no call", ORDER, "Limits[Index] = Barrier = Index", "Limits[Index] = Index", BRANCH),
-    Mutant("late stores pass no load", ORDER, "= Loads.findOverlap(Index, A, Limits[Index])", "+= 0", BRANCH, "Safety/aliasing.cpp"),
+    Mutant("late stores pass no load", ORDER, "= Loads.findOverlap(Index, A, Limits[Index])", "+= 0", Programs(SHAPES, BRANCH.setting)),
     Mutant("volatile loads stay", "Analysis/Address", "&& !I.isVolatile()", "", BRANCH),
     Mutant("held values are unchanged", SELECTS, "Limits[*Load] == Index &&", "", BRANCH),
     Mutant("users can wait for a branch", SELECTS, "Inside || Anchor < getDeadline(U, S.Arm)", "true", BRANCH),
-    Mutant("narrowed write-backs", "Transforms/WriteBacks", "Store->setVolatile(true)", "(void)0", WITH_APX, "Safety/narrowing.cpp"),
-    Mutant("reloads see the same value", "Transforms/Reload", "&& Index <= C.ValidUntil", "", PROFILED, "Profile/reload.cpp"),
-    Mutant("early tests pass no store", "Transforms/Unmask", "Last - Limits[Last - Index] <= Start", "true", PROFILED, "Profile/skip-masked.cpp"),
-    Mutant("shortcuts pass no store", PATHS, "&& isUnchanged(I, Stores)", "", PROFILED, "Profile/skip-masked.cpp"),
+    Mutant("narrowed write-backs", "Transforms/WriteBacks", "Store->setOperand(0, Hidden);", "", Programs(SHAPES, WITH_APX)),
+    Mutant("reloads see the same value", "Transforms/Reload", "&& Index <= C.ValidUntil", "", STEADY),
+    Mutant("early tests pass no store", "Transforms/Unmask", "Last - Limits[Last - Index] <= Start", "true", STEADY),
+    Mutant("shortcuts pass no store", PATHS, "&& isUnchanged(I, Stores)", "", STEADY),
+    Mutant("alias tags prove nothing", ORDER, "(&Access).getWithoutAATags(), MemoryLocation::get(&Other).getWithoutAATags()", "(&Access), MemoryLocation::get(&Other)", Programs(RETYPED, BRANCH.setting)),
+    Mutant("merged stores pass only by offset", "Analysis/StorePairs", "Arm.ArePaired ? MemoryOrder::canPassByOffset(*Store, *I)", "Arm.ArePaired ? true", Programs(RETYPED, FLATTEN.setting)),
+    Mutant("parameters may be freed", DEREFERENCEABLE, "drop(A, A.getDereferenceableBytes());", ";", AFTER_FREE),
+    Mutant("returned references may be freed", DEREFERENCEABLE, "if (!Bytes && !Call.getRetDereferenceableOrNullBytes())", "if (true)", AFTER_FREE),
+    Mutant("allocations may be freed", DEREFERENCEABLE, "Call && Call->returnDoesNotAlias()", "false", AFTER_FREE),
+    Mutant("allocation sizes are hidden", DEREFERENCEABLE, "!Call->hasFnAttr(Attribute::AllocSize)", "true", AFTER_FREE),
+    Mutant("a use after a free stays unproved", DEREFERENCEABLE, "!hasNoUseAfterFree(*Ptr, EpochBefore)", "false", AFTER_FREE),
+    Mutant("a caller frees what its callee does", DEREFERENCEABLE, "Retract(*Call->getFunction());", ";", AFTER_FREE),
+    Mutant("flattened floats are guarded", SPECULATE, "Floats.apply(*I, G);", "", TRAPPING),
+    Mutant("selected floats are guarded", "Transforms/FloatGuard", "if (none_of(BB, mayTrapInFloat))", "if (true)", TRAPPING),
+    Mutant("stand-in floats cannot trap", "Transforms/FloatGuard", "OnZero ? 0 : 1", "0", TRAPPING),
+    Mutant("masks stay masks", "Policy/Judge", "ProtectsMasks && !IsHinted && !isChoice(Select)", "false", Secrets()),
+    Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
 ]  # fmt: skip
-
-
-def _build(mutant: Mutant) -> Path:
-    """Links a plugin in which one object comes from the changed source."""
-    home = folder("mutants")
-    source = ROOT / "lib" / f"{mutant.file}.cpp"
-    text = " ".join(part for part in _code_lines(source))
-    if text.count(mutant.old) != 1:
-        raise Failure(f"'{mutant.old}' is not in {source} exactly once")
-    changed = home / source.name
-    changed.write_text(text.replace(mutant.old, mutant.new))
-
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    words = shlex.split(next(c["command"] for c in commands if c["file"] == str(source)))
-    flags = [word for word in words[1 : words.index("-o")] if not word.startswith("-O")]
-    run([words[0], *flags, "-w", "-c", changed, "-o", home / "changed.o"])
-    parts = ["CodeGen", "Transforms", "Policy", "Analysis", "Profile"]
-    archives = [BUILD / "lib" / f"libMuxOpt{part}.a" for part in parts]
-    entry = ["-Wl,-u,llvmGetPassPluginInfo", BUILD / "lib" / "libMuxOptPlugin.a"]
-    plugin = home / "Mutant.so"
-    run(
-        [
-            CLANGXX,
-            "-shared",
-            "-fuse-ld=lld",
-            home / "changed.o",
-            *map(str, entry),
-            *archives,
-            "-o",
-            plugin,
-        ]
-    )
-    return plugin
-
-
-def _code_lines(source: Path) -> list[str]:
-    """The source, to be joined into lines that formatting cannot break."""
-    lines = [line.strip() for line in source.read_text().splitlines()]
-    return [f"\n{line}\n" if line.startswith("#") or "//" in line else line for line in lines]
-
-
-def _breaks_witness(mutant: Mutant, plugin: Path) -> bool:
-    program = folder("mutants") / "witness"
-    source = ROOT / "test" / mutant.witness
-
-    flags = [f"-I{ROOT}/test/Inputs", "-fno-slp-vectorize"]
-
-    def build(using: Path, *extra: str) -> None:
-        chosen = [*mutant.setting.get_flags(0, using), *flags, *extra]
-        command = [CLANGXX, str(source), *chosen, "-o", str(program)]
-        if CF in chosen:
-            apx.main(command)
-        else:
-            run(command)
-
-    # With an argument, a trained program runs on other data.
-    execute: list[str | Path] = [program]
-    if mutant.setting.profiled:
-        profile = program.with_name(f"{Path(mutant.file).name}.muxprof")
-        build(PLUGIN, "-mllvm=-muxopt-profile-generate", f"{BUILD}/lib/libMuxOptRuntime.a")
-        run(execute, env={"MUXOPT_PROFILE_FILE": str(profile)})
-        flags.append(f"-mllvm=-muxopt-profile-use={profile}")
-        execute.append("busy")
-    build(PLUGIN)
-    expected = run(execute)
-    build(plugin)
-    try:
-        return run(execute) != expected
-    except Failure:
-        return True
-
-
-def _is_caught(mutant: Mutant) -> bool:
-    plugin = _build(mutant)
-    if mutant.witness:
-        return _breaks_witness(mutant, plugin)
-    for seeds in fuzz_programs.batches(0, MOST_PROGRAMS):
-        try:
-            fuzz_programs.check_batch(seeds, [mutant.setting], plugin)
-        except Failure as failure:
-            if "unable to load plugin" in str(failure):
-                raise
-            return True
-    return False
-
-
-def check(first: int, count: int) -> str:
-    chosen = MUTANTS[first : first + count]
-    survivors = [mutant.rule for mutant in chosen if not _is_caught(mutant)]
-    shutil.rmtree(folder("mutants"))
-    if survivors:
-        raise Failure(f"no program notices the loss of: {'; '.join(survivors)}")
-    return f"each of {len(chosen)} disabled checks makes a program fail"

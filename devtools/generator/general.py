@@ -1,12 +1,11 @@
-"""Writes random, well-defined C++ functions that are full of muxes.
+"""Large programs that mix every ordinary kind of mux, access and effect.
 
-They run against test/fuzz/Harness.h. A `fact` is a piece of source text, such
-as "Valid & 1". The generator tracks which facts hold, and emits an operation
-that could trap only where its fact does.
+A `fact` is a piece of source text, such as "Valid & 1". The writer tracks which
+facts hold, and emits an operation that could trap only where its fact does.
 """
 
-import random
-from collections.abc import Callable, Iterable
+from . import masks
+from .dice import Writer, program
 
 Facts = frozenset[str]
 
@@ -27,39 +26,31 @@ GUARDED_READS = {
 }
 FACTS = [*GUARDED_READS, LIVE, LIVE, UNSEALED, WRITABLE]
 PROLOGUE = """\
-  U64 a = W.Inputs[0], b = W.Inputs[1];
+U64 a = W.Inputs[0], b = W.Inputs[1];
   U32 c = W.Inputs[2], d = W.Inputs[3];
   const U32 divisor = a >> 32, count = b % 3 ? b % 64 : b;
   double x = W.Reals[0], y = W.Reals[1];
-  U32 *p = W.P, *q = W.Q, *locked = W.Locked, *sealable = W.Sealable;
+  U32 *p = W.P, *q = W.Q, *member = W.Member, *locked = W.Locked, *sealable = W.Sealable;
   U8 *bytes = W.Bytes;
   Record *s = W.S, *t = W.T;
   auto guarded = W.Guarded; auto chain = W.Chain; auto vector = W.Vector;
   auto segment = W.Segment; auto device = W.Device;
   Quad v = {c, d, 1, 2};
   U128 wide = a;
-  bool live = true, unsealed = true;
-"""
+  bool live = true, unsealed = true;"""
 RESULT = "a + 3 * b + 5 * c + 7 * d + bits(x) + 9 * bits(y) + v[0] + v[3] + (wide >> 60)"
 
 
-class Generator:
+class GeneralWriter(Writer):
     def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
+        super().__init__(seed)
         self.flags = 0
-
-    def pick(self, options: Iterable[str]) -> str:
-        return self.random.choice(list(options))
-
-    def one_of(self, *options: tuple[int, Callable[[], str]]) -> str:
-        weights, makers = zip(*options, strict=True)
-        return str(self.random.choices(makers, weights)[0]())
 
     def place(self, facts: Facts) -> str:
         """Memory that may be written."""
         index, field = self.random.randrange(3), self.pick(FIELDS)
         places = [f"p[{index}]", f"q[{index}]", f"bytes[{index}]", "p[0]", "q[0]"]
-        places += [f"s->{field}", f"t->{field}", f"p[{self.pick(VARIABLES)} & 3]"]
+        places += [f"s->{field}", f"t->{field}", f"p[{self.pick(VARIABLES)} & 3]", "*member"]
         allowed = {WRITABLE: "*locked", UNSEALED: "*sealable", LIVE: f"Ref.{field}"}
         return self.pick(places + 4 * [allowed[f] for f in allowed if f in facts])
 
@@ -82,21 +73,22 @@ class Generator:
             bit = f"(U64)!!{self.condition(facts, 0)[0]}"
             return self.pick([f"({sub()} & -{bit})", f"({sub()} | ({bit} - 1))"])
 
+        def idiom() -> str:
+            width = self.pick(masks.WIDTHS)
+            made = masks.make(self, width, f"(U64){self.pick(VARIABLES)}", self.leaf(facts))
+            return masks.use(self, width, made, sub(), self.leaf(facts))
+
         if depth <= 0:
             return self.leaf(facts)
         return self.one_of(
-            (4, lambda: self.leaf(facts)),
-            (4, lambda: f"({sub()} {self.pick('+-*^&|')} {sub()})"),
-            (1, lambda: f"({sub()} >> {self.random.randrange(40)})"),
-            (1, lambda: f"(U64)({self.pick(['U8', 'short', 'U32'])}){sub()}"),
-            (4, choice),
-            (1, mask),
+            (8, lambda: self.leaf(facts)),
+            (8, lambda: f"({sub()} {self.pick('+-*^&|')} {sub()})"),
+            (2, lambda: f"({sub()} >> {self.random.randrange(40)})"),
+            (2, lambda: f"(U64)({self.pick(['U8', 'short', 'U32'])}){sub()}"),
+            (8, choice),
+            (2, mask),
+            (1, idiom),
         )
-
-    def hint(self, test: str) -> str:
-        forms = ["({})"] * 6 + ["MUX_UNPREDICTABLE({})", "MUX_PREDICTABLE({})"]
-        forms += ["__builtin_unpredictable(!!({}))", "__builtin_expect(!!({}), 0)"]
-        return self.pick(forms).format(test)
 
     def condition(self, facts: Facts, depth: int = 1) -> tuple[str, Facts]:
         """A test, and the facts that hold where it is true."""
@@ -219,7 +211,7 @@ class Generator:
     def wrapped(self, facts: Facts) -> str:
         return f"({self.condition(facts)[0]})"
 
-    def function(self, name: str) -> str:
+    def write(self, name: str) -> str:
         lines = []
         for _ in range(self.random.randint(4, 7)):
             if self.flags < 2:
@@ -229,14 +221,4 @@ class Generator:
         if self.random.random() < 0.3:
             lines[3:] = [self.wire() for _ in range(self.random.randint(8, 24))]
             lines.insert(self.random.randrange(3, len(lines)), self.effect(frozenset()))
-        body = "".join(f"  {line}\n" for line in lines)
-        head = f"U64 {name}(const World &W, U32 Valid, Record &Ref, Netlist &Net)"
-        return f"{head} {{\n{PROLOGUE}{body}  return {RESULT};\n}}\n"
-
-
-def generate(seeds: Iterable[int]) -> str:
-    """One source file with a program for each seed."""
-    names = {seed: f"program{seed}" for seed in seeds}
-    functions = [Generator(seed).function(name) for seed, name in names.items()]
-    table = f"Program *const Programs[] = {{{', '.join(names.values())}, nullptr}};\n"
-    return "\n".join(['#include "Harness.h"\n', *functions, table])
+        return program(name, PROLOGUE, *lines, f"return {RESULT};")

@@ -1,0 +1,54 @@
+"""The ways in which the stress checks run the plugin."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .common import PLUGIN
+
+LEVELS = ["-O2", "-O3", "-Os"]
+STRESS_MODES = ["flatten", "branch", "random"]
+CF = "-mapx-features=cf"
+# Debian's LLVM has no assertions, so the verifiers stand in for them.
+VERIFY = ["-fverify-intermediate-code", "-mllvm", "-verify-machineinstrs"]
+
+
+@dataclass(frozen=True)
+class Setting:
+    level: str
+    options: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    # Train first, and then compile from a profile of random counts.
+    profiled: bool = False
+
+    def get_flags(self, seed: int, plugin: Path = PLUGIN) -> list[str]:
+        options = [f"-mllvm=-muxopt-{o}" for o in (*self.options, f"seed={seed}")]
+        return [*self.get_stock_flags(), f"-fpass-plugin={plugin}", *options, *VERIFY]
+
+    def get_stock_flags(self) -> list[str]:
+        return [self.level, *self.flags]
+
+    def __str__(self) -> str:
+        words = [*self.get_stock_flags(), *(f"-fmux-{option}" for option in self.options)]
+        return " ".join(words) + (", profiled" if self.profiled else "")
+
+
+def stressed(mode: str, level: str, *flags: str) -> Setting:
+    return Setting(level, (f"stress={mode}", "skip-masked"), flags)
+
+
+DEFAULT = Setting("-O2")
+WITH_APX = stressed("flatten", "-O2", CF)
+PROFILED = Setting("-O2", ("skip-masked",), profiled=True)
+PROFILED_AND_STRESSED = Setting("-O2", ("skip-masked", "stress=branch"), profiled=True)
+EXTRAS = [DEFAULT, PROFILED, WITH_APX, PROFILED_AND_STRESSED]
+
+
+def every_mode(turn: int) -> list[Setting]:
+    """Each stress mode at a different level. Three turns cover every pair."""
+    return [stressed(mode, LEVELS[(turn + n) % len(LEVELS)]) for n, mode in enumerate(STRESS_MODES)]
+
+
+def extra(turn: int) -> Setting:
+    """Twelve turns cover every extra setting at every level."""
+    lap, index = divmod(turn, len(EXTRAS))
+    return replace(EXTRAS[index], level=LEVELS[lap % len(LEVELS)])
