@@ -13,6 +13,7 @@
 
 #include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/StorePairs.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -62,6 +63,8 @@ StringRef muxopt::getSpeculationBlocker(const Instruction &I) {
     return "";
   if (isa<ConstrainedFPIntrinsic>(I))
     return "an arm has strict floating point";
+  if (mayTrapInPadding(I))
+    return "an arm computes with a short vector of floats";
   if (I.isLifetimeStartOrEnd())
     return "an arm has a local variable in memory";
   const auto *Call = dyn_cast<CallBase>(&I);

@@ -12,11 +12,27 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
 
+static unsigned getDepth(const Condition *C) { return C ? C->Depth : 0; }
+
+/// The skips form a skew-binary number system, so their lengths depend only on
+/// the depth.
+static const Condition *getSkip(const Condition *Outer) {
+  const Condition *Far = Outer ? Outer->Skip : nullptr;
+  return Far && Outer->Depth - Far->Depth == Far->Depth - getDepth(Far->Skip)
+             ? Far->Skip
+             : Outer;
+}
+
 static const Condition *getCommon(const Condition *A, const Condition *B) {
   while (A && B && A != B) {
     if (A->Depth < B->Depth)
       std::swap(A, B);
-    A = A->Outer;
+    if (A->Depth > B->Depth)
+      A = getDepth(A->Skip) >= B->Depth ? A->Skip : A->Outer;
+    else if (A->Skip != B->Skip)
+      std::tie(A, B) = std::pair(A->Skip, B->Skip);
+    else
+      std::tie(A, B) = std::pair(A->Outer, B->Outer);
   }
   return A == B ? A : nullptr;
 }
@@ -66,6 +82,6 @@ const Condition *BlockDemand::getCondition(const Use &U) {
   const Condition *&Result = Unique[{Outer, Cond, Negated}];
   if (!Result)
     Result = &Storage.emplace_back(
-        Condition{Outer, Cond, Negated, Outer ? Outer->Depth + 1 : 1});
+        Condition{Outer, Cond, Negated, getDepth(Outer) + 1, getSkip(Outer)});
   return Result;
 }

@@ -28,6 +28,13 @@ bool muxopt::mayTrapOn(const Use &U) {
   if (!isa<FCmpInst, FPExtInst, FPTruncInst>(User) ||
       User.getType()->isVectorTy())
     return true;
+  // A select of floats may compare with `minsd` or `cmpltsd`.
+  if (isa<FCmpInst>(User) && any_of(User.users(), [](const llvm::User *Mux) {
+        const auto *Select = dyn_cast<SelectInst>(Mux);
+        return Select && hasNativeForm(*Select) &&
+               nativeFormTrapsOnNaN(*Select);
+      }))
+    return true;
   // These trap only on a signalling NaN, which no arithmetic gives.
   if (const auto *C = dyn_cast<ConstantFP>(U))
     return C->getValue().isSignaling();
@@ -37,6 +44,15 @@ bool muxopt::mayTrapOn(const Use &U) {
 
 bool muxopt::mayTrapInFloat(const Instruction &I) {
   return any_of(I.operands(), mayTrapOn);
+}
+
+bool muxopt::mayTrapInPadding(const Instruction &I) {
+  return any_of(I.operands(), [](const Use &U) {
+    const auto *Ty = dyn_cast<FixedVectorType>(U->getType());
+    return Ty && mayTrapOn(U) &&
+           (!isPowerOf2_32(Ty->getNumElements()) ||
+            Ty->getPrimitiveSizeInBits() < 128);
+  });
 }
 
 unsigned muxopt::countFloatGuards(const Instruction &I) {

@@ -37,6 +37,21 @@ static void protect(Module &M, FunctionAnalysisManager &, const Options &Opts) {
   protectFunctions(M, Opts, IsLinked);
 }
 
+template <bool IsAfterInliner>
+static void restore(Module &M, FunctionAnalysisManager &FAM, const Options &) {
+  for (Function &F : M)
+    if (restoreDereferenceable(F, FAM,
+                               !IsAfterInliner && !F.use_empty() &&
+                                   !F.hasFnAttribute(Attribute::NoInline)) &&
+        IsAfterInliner)
+      hoistFromLoops(F, FAM);
+}
+
+static bool isPreLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
 static void hideFeatures(Module &M, FunctionAnalysisManager &FAM,
                          const Options &Opts) {
   for (Function &F : M)
@@ -147,12 +162,12 @@ static void registerCallbacks(PassBuilder &PB) {
         if (P == Phase::ThinLTOPostLink)
           addSteps(MPM, getOptions(L), {readHints, protect<true>});
         addSteps(MPM, getOptions(L), {recordFacts});
+        if (!isPreLink(P))
+          addSteps(MPM, getOptions(L), {restore<false>});
       });
   PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, Level L) {
-    if (getOptions(L)) {
+    if (getOptions(L))
       FPM.addPass(FoldHintsPass());
-      FPM.addPass(RestoreDereferenceablePass());
-    }
   });
   PB.registerScalarOptimizerLateEPCallback([](FunctionPassManager &FPM,
                                               Level L) {
@@ -160,7 +175,9 @@ static void registerCallbacks(PassBuilder &PB) {
       FPM.addPass(BindReferencesPass());
   });
   PB.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &MPM, Level L, Phase) {
+      [](ModulePassManager &MPM, Level L, Phase P) {
+        if (!isPreLink(P))
+          addSteps(MPM, getOptions(L), {restore<true>});
         addSteps(MPM, getOptions(L), {hideFeatures});
       });
   PB.registerVectorizerStartEPCallback([](FunctionPassManager &FPM, Level L) {
@@ -171,7 +188,7 @@ static void registerCallbacks(PassBuilder &PB) {
   // undo the rewrites.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &MPM, Level L, Phase P) {
-        if (P == Phase::ThinLTOPreLink || P == Phase::FullLTOPreLink)
+        if (isPreLink(P))
           addSteps(MPM, getOptions(L), {defer});
         else
           addSteps(MPM, getOptions(L), {optimizeMuxes});
@@ -181,7 +198,8 @@ static void registerCallbacks(PassBuilder &PB) {
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &MPM, Level L) {
         addSteps(MPM, getOptions(L),
-                 {readHints, protect<true>, recordFacts, hideFeatures});
+                 {readHints, protect<true>, recordFacts, restore<false>,
+                  hideFeatures});
       });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &MPM, Level L) {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Dereferenceable.h"
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Epochs.h"
 #include "muxopt/Analysis/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -12,6 +13,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -63,11 +68,11 @@ static void drop(Value &Ptr, uint64_t Bytes) {
   });
 }
 
-static void dropFromResult(CallBase &Call) {
+static void dropFromResult(CallBase &Call, bool KeepsSize) {
   const uint64_t Bytes = Call.getRetDereferenceableBytes();
   if (!Bytes && !Call.getRetDereferenceableOrNullBytes())
     return;
-  drop(Call, Bytes);
+  drop(Call, KeepsSize ? Bytes : 0);
   // Clang repeats these on each call, so other callers lose nothing.
   if (auto *Callee = dyn_cast<Function>(Call.getCalledOperand())) {
     Callee->removeRetAttr(Attribute::Dereferenceable);
@@ -75,20 +80,24 @@ static void dropFromResult(CallBase &Call) {
   }
 }
 
-void muxopt::dropDereferenceable(Function &F) {
+void muxopt::dropFromParameters(Function &F) {
+  for (Argument &A : F.args())
+    if (A.getType()->isPointerTy() &&
+        (A.getDereferenceableBytes() || A.getDereferenceableOrNullBytes()) &&
+        !getDroppedBytes(A))
+      drop(A, A.getDereferenceableBytes());
+}
+
+void muxopt::dropDereferenceable(Function &F, bool TrustsResults) {
   F.addFnAttr(ProtectedAttr);
-  if (!F.hasFnAttribute(NoFreeAttr))
-    for (Argument &A : F.args())
-      if (A.getType()->isPointerTy() &&
-          (A.getDereferenceableBytes() || A.getDereferenceableOrNullBytes()))
-        drop(A, A.getDereferenceableBytes());
+  dropFromParameters(F);
   for (Instruction &I : instructions(F)) {
     if (!I.getType()->isPointerTy())
       continue;
     I.setMetadata(LLVMContext::MD_dereferenceable, nullptr);
     I.setMetadata(LLVMContext::MD_dereferenceable_or_null, nullptr);
     if (auto *Call = dyn_cast<CallBase>(&I))
-      dropFromResult(*Call);
+      dropFromResult(*Call, TrustsResults);
   }
 }
 
@@ -112,7 +121,7 @@ static UseKind classify(const Use &U, const Value &Root) {
     return UseKind::Derived;
   if (isa<LoadInst>(User))
     return UseKind::Local;
-  // Inlining removes a parameter's attributes, but not those of a call.
+  // A call's result keeps its attribute if this function is inlined.
   if (isa<ICmpInst>(User) || (isa<ReturnInst>(User) && isa<Argument>(Root)))
     return UseKind::Inert;
   if (isa<StoreInst>(User))
@@ -161,17 +170,21 @@ hasNoUseAfterFree(const Value &Root,
   return true;
 }
 
-PreservedAnalyses
-RestoreDereferenceablePass::run(Function &F, FunctionAnalysisManager &FAM) {
+bool muxopt::restoreDereferenceable(Function &F, FunctionAnalysisManager &FAM,
+                                    bool MayBeInlined) {
+  // LLVM may have made an unused value poison, or void, and left the number.
+  auto WasDropped = [](const Value &V) {
+    return !V.use_empty() && getDroppedBytes(V);
+  };
   SmallVector<Value *> Dropped;
   for (Argument &A : F.args())
-    if (getDroppedBytes(A))
+    if (!MayBeInlined && WasDropped(A) && !A.getDereferenceableBytes())
       Dropped.push_back(&A);
   for (Instruction &I : instructions(F))
-    if (isa<CallInst, InvokeInst>(I) && getDroppedBytes(I))
+    if (isa<CallInst, InvokeInst>(I) && WasDropped(I))
       Dropped.push_back(&I);
   if (Dropped.empty())
-    return PreservedAnalyses::all();
+    return false;
 
   auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
   EpochCounter Epoch(F, DT, mayFreeOrSynchronize);
@@ -192,13 +205,32 @@ RestoreDereferenceablePass::run(Function &F, FunctionAnalysisManager &FAM) {
         !hasNoUseAfterFree(*Ptr, EpochBefore))
       continue;
     const uint64_t Bytes = getDroppedBytes(*Ptr);
-    editAttributes(*Ptr, [&](AttrBuilder &Attrs) {
-      Attrs.removeAttribute(DroppedAttr).addDereferenceableAttr(Bytes);
-    });
+    editAttributes(
+        *Ptr, [&](AttrBuilder &Attrs) { Attrs.addDereferenceableAttr(Bytes); });
     Changed = true;
   }
-  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
-                 : PreservedAnalyses::all();
+  return Changed;
+}
+
+void muxopt::hoistFromLoops(Function &F, FunctionAnalysisManager &FAM) {
+  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
+  auto ReadsParameter = [](const Instruction &I) {
+    const auto *A = isa<LoadInst>(I) && isSimpleAccess(I)
+                        ? dyn_cast<Argument>(Address::of(I).Base)
+                        : nullptr;
+    return A && A->getDereferenceableBytes();
+  };
+  if (none_of(F, [&](const BasicBlock &BB) {
+        const Loop *L = LI.getLoopFor(&BB);
+        return L && L->getHeader() != &BB && any_of(BB, ReadsParameter);
+      }))
+    return;
+  FunctionPassManager FPM;
+  FPM.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
+                                              /*UseMemorySSA=*/true));
+  FPM.addPass(SimplifyCFGPass());
+  FPM.addPass(InstCombinePass());
+  FPM.run(F, FAM);
 }
 
 void AllocationHider::beforeInstCombine(Function &F) {
@@ -224,6 +256,7 @@ void AllocationHider::afterInstCombine(Function &F) {
   Screens.clear();
   // It also knows how much strdup() allocates, and makes new calls of its own.
   for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->returnDoesNotAlias())
-      dropFromResult(*Call);
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && Call->hasRetAttr(Attribute::NoAlias))
+      dropFromResult(*Call, /*KeepsSize=*/false);
 }

@@ -10,9 +10,12 @@
 #include "muxopt/Analysis/Marks.h"
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Policy/Judge.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -98,11 +101,14 @@ public:
   /// condition is computed further down, it only moves that above \p I and
   /// returns its first instruction, from which the walk must go on.
   Instruction *build(const Condition *Wanted, Instruction &I) {
-    SmallVector<const Condition *> Missing;
-    for (; Wanted && !Built.contains(Wanted); Wanted = Wanted->Outer)
-      Missing.push_back(Wanted);
+    auto [It, IsNew] = Missing.try_emplace(&I);
+    for (; IsNew && Wanted && !Built.contains(Wanted); Wanted = Wanted->Outer)
+      It->second.push_back(Wanted);
     IRBuilder<> B(&I);
-    for (const Condition *C : reverse(Missing)) {
+    for (; !It->second.empty(); It->second.pop_back()) {
+      const Condition *C = It->second.back();
+      if (Built.contains(C))
+        continue;
       Guard G = get(C->Outer);
       if (!Ahead.contains(C->Cond))
         G = G.within(B, {C->Cond, C->Negated});
@@ -143,9 +149,51 @@ private:
   DenseMap<const Value *, Place> Ahead;
   size_t Reached = 0;
   DenseMap<const Condition *, Guard> Built;
+  /// The conditions that each operation still waits for, the outermost last.
+  DenseMap<const Instruction *, SmallVector<const Condition *, 0>> Missing;
 };
 
 } // namespace
+
+/// The deepest block that dominates all uses of \p I and lies in no other loop.
+static BasicBlock *findSinkTarget(Instruction &I, const DominatorTree &DT,
+                                  const LoopInfo &LI) {
+  BasicBlock *Target = nullptr;
+  for (const Use &U : I.uses()) {
+    auto *User = cast<Instruction>(U.getUser());
+    BasicBlock *BB = isa<PHINode>(User)
+                         ? cast<PHINode>(User)->getIncomingBlock(U)
+                         : User->getParent();
+    Target = Target ? DT.findNearestCommonDominator(Target, BB) : BB;
+  }
+  while (Target != I.getParent() &&
+         (Target->isEHPad() ||
+          LI.getLoopFor(Target) != LI.getLoopFor(I.getParent())))
+    Target = DT.getNode(Target)->getIDom()->getBlock();
+  return Target;
+}
+
+bool muxopt::sinkFloats(Function &F, const DominatorTree &DT,
+                        const LoopInfo &LI) {
+  bool Changed = false;
+  for (BasicBlock *BB : post_order(&F)) {
+    SmallSetVector<Instruction *, 8> Floats;
+    for (Instruction &I : *BB)
+      if (isPure(I) && !I.use_empty() &&
+          (mayTrapInFloat(I) ||
+           (!Floats.empty() && any_of(I.operand_values(), [&](Value *V) {
+             return Floats.contains(dyn_cast<Instruction>(V));
+           }))))
+        Floats.insert(&I);
+    for (Instruction *I : reverse(Floats))
+      if (BasicBlock *Target = findSinkTarget(*I, DT, LI);
+          Target != BB && Judge::mayRewrite()) {
+        I->moveBefore(*Target, Target->getFirstInsertionPt());
+        Changed = true;
+      }
+  }
+  return Changed;
+}
 
 void FloatGuard::guardSelected(BasicBlock &BB, bool IsRecorded) {
   if (none_of(BB, mayTrapInFloat))

@@ -62,6 +62,7 @@ void FunctionOptimizer::prepare() {
   // Unreachable code may break the rules of dominance.
   if (EliminateUnreachableBlocks(F))
     invalidate();
+  sinkFloats(F, get<DominatorTreeAnalysis>(), get<LoopAnalysis>());
   // These guards come first, so that a select's price includes them and a
   // branch can take their place.
   for (BasicBlock &BB : F)

@@ -15,6 +15,14 @@
 using namespace llvm;
 using namespace muxopt;
 
+/// The function that \p Pass runs on, if it is a \p PassT and that has \p Attr.
+template <typename PassT>
+static Function *getFunction(StringRef Pass, Any &Unit, StringRef Attr) {
+  const Function *F =
+      Pass == PassT::name() ? any_cast<const Function *>(Unit) : nullptr;
+  return F && F->hasFnAttribute(Attr) ? const_cast<Function *>(F) : nullptr;
+}
+
 /// Runs two methods of one \p State around each run of \p PassT on a function
 /// that has the attribute \p Attr.
 template <typename PassT, typename State>
@@ -23,11 +31,8 @@ static void wrapPass(PassInstrumentationCallbacks &Callbacks, StringRef Attr,
                      void (State::*After)(Function &)) {
   auto Run = [Attr, Shared = std::make_shared<State>()](
                  StringRef Pass, Any &Unit, auto Method) {
-    if (Pass != PassT::name())
-      return;
-    auto &F = const_cast<Function &>(*any_cast<const Function *>(Unit));
-    if (F.hasFnAttribute(Attr))
-      (*Shared.*Method)(F);
+    if (Function *F = getFunction<PassT>(Pass, Unit, Attr))
+      (*Shared.*Method)(*F);
   };
   Callbacks.registerBeforeNonSkippedPassCallback(
       [=](StringRef Pass, Any Unit) { Run(Pass, Unit, Before); });
@@ -39,6 +44,11 @@ static void wrapPass(PassInstrumentationCallbacks &Callbacks, StringRef Attr,
 }
 
 void muxopt::registerPassHooks(PassInstrumentationCallbacks &Callbacks) {
+  // SimplifyCFG is the first pass that could speculate in a new function.
+  Callbacks.registerBeforeNonSkippedPassCallback([](StringRef Pass, Any Unit) {
+    if (Function *F = getFunction<SimplifyCFGPass>(Pass, Unit, ProtectedAttr))
+      dropFromParameters(*F);
+  });
   wrapPass<SimplifyCFGPass>(Callbacks, TrackedAttr,
                             &ChoiceTracker::beforeSimplifyCFG,
                             &ChoiceTracker::afterSimplifyCFG);

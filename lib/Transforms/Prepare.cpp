@@ -90,8 +90,9 @@ static SetVector<Function *> findDecidedCode(Module &M, const Options &Opts) {
   SetVector<Function *> Found;
   for (Function &F : M)
     if (Policy P = Opts.getPolicy(F);
-        P != Policy::Off && (P != Policy::Hinted || Opts.Instrument ||
-                             hasMarkers(F) || hasHints(F)))
+        P != Policy::Off &&
+        (P != Policy::Hinted || Opts.Instrument || !Opts.ProfilePath.empty() ||
+         hasMarkers(F) || hasHints(F)))
       Found.insert(&F);
 
   // Hints spread to callers, and then those take in the code of their callees.
@@ -131,7 +132,7 @@ void muxopt::protectFunctions(Module &M, const Options &Opts, bool IsLinked) {
     if (IsLinked && !F->hasFnAttribute(ProtectedAttr) && mayLoadFreedMemory(*F))
       M.getOrInsertNamedMetadata(UnprotectedMD);
 
-    dropDereferenceable(*F);
+    dropDereferenceable(*F, /*TrustsResults=*/Opts.SkipMasked);
   }
 }
 

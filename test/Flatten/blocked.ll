@@ -171,3 +171,16 @@ arm:
 join:
   ret void
 }
+
+; The two lanes that pad the register would divide 0 by 0.
+; CHECK-LABEL: @short_vector(
+; CHECK: br i1
+define void @short_vector(i1 %c, <2 x float> %x, <2 x float> %y, ptr %p) {
+  br i1 %c, label %arm, label %join
+arm:
+  %q = fdiv <2 x float> %x, %y
+  store <2 x float> %q, ptr %p
+  br label %join
+join:
+  ret void
+}

@@ -34,32 +34,39 @@ int beforeCall(const S &R, const int *P, int N) {
   return Sum;
 }
 
-// CHECK: @afterCall({{.*}}"muxopt-dereferenceable"="8"
+// CHECK: @afterCall(
+// CHECK-NOT: dereferenceable(8)
+// CHECK-SAME: "muxopt-dereferenceable"="8"
 int afterCall(const S &R, const int *P, int N) {
   release();
   return sum(R, P, N);
 }
 
 // The pointer could come back from memory after the call.
-// CHECK: @escapes({{.*}}"muxopt-dereferenceable"="8"
+// CHECK: @escapes(
+// CHECK-NOT: dereferenceable(8)
+// CHECK-SAME: "muxopt-dereferenceable"="8"
 void escapes(const S &R, const S **Out) {
   *Out = &R;
   release();
 }
 
-// CHECK: @returnedAndUsed(
-// CHECK: call {{.*}} dereferenceable(8) ptr @_Z12getReferencev
-int returnedAndUsed(const int *P, int N) { return sum(getReference(), P, N); }
+// A function with callers gets it back once the inliner has finished.
+// CHECK: @called({{.*}} dereferenceable(8)
+// CHECK: vector.body
+int called(const S &R, const int *P, int N) { return sum(R, P, N); }
+auto *Address = called;
 
-// CHECK: @returnedAndReleased(
-// CHECK: call {{.*}}"muxopt-dereferenceable"="8" ptr @_Z12getReferencev
-int returnedAndReleased(const int *P, int N) {
-  const S &R = getReference();
-  release();
-  return sum(R, P, N);
-}
+// A callee's word for its result is not taken.
+// CHECK: @returned(
+// CHECK: call noundef nonnull align 4 ptr @_Z12getReferencev
+int returned(const int *P, int N) { return sum(getReference(), P, N); }
 
 // CHECK: @allocated(
 // CHECK: call noalias noundef nonnull ptr @_Znam(i64 noundef 100)
 char *allocated() { return new char[100]; }
+
+// CHECK: @duplicated(
+// CHECK: call ptr @strdup
+char *duplicated() { return __builtin_strdup("text"); }
 }

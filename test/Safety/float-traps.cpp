@@ -61,6 +61,15 @@ DECIDED void compared(int Have, double X, int *Count) {
     *Count += X == 2;
 }
 
+// LLVM makes a `minsd` of the inner select, and that traps on a quiet NaN.
+// JUMPS clamped <= 0
+DECIDED double clamped(int Have, double X, double *Last) {
+  const double Sum = *Last = X + 1;
+  if (!Have)
+    return 0;
+  return Sum < 5 ? Sum : 5;
+}
+
 int main() {
   using Limits = std::numeric_limits<double>;
   const volatile double Zero = 0, Infinity = Limits::infinity(),
@@ -80,4 +89,5 @@ int main() {
   show(quiet(Quiet, 1, &Cell) == 1);
   compared(No, Signalling, &Count);
   show(Count);
+  show(clamped(No, Quiet, &Cell) == 0);
 }

@@ -112,6 +112,16 @@ DECIDED int captured(S &R, bool Use, int Other) {
   return Read();
 }
 
+// The helper frees nothing, but it is inlined after a call that does.
+static int pick(bool Use, const int &Field, int Other) {
+  return Use ? Field : Other;
+}
+DECIDED int pickedAfter(S &R, bool Use, int Other) {
+  const int &Field = R.B;
+  release();
+  return pick(Use, Field, Other);
+}
+
 // An allocation this large is unmapped when it is freed.
 static constexpr size_t Large = 1 << 26;
 static std::vector<S> Elements;
@@ -159,6 +169,7 @@ int main(int Argc, char **) {
   show(selected(Pair[0], Pair[1], Argc > 1, No, Argc));
   show(returnedInLoop(&Fresh(), Never, 39 + Argc));
   show(captured(Fresh(), No, Argc));
+  show(pickedAfter(Fresh(), No, Argc));
   Elements.resize(Large / sizeof(S));
   show(element(Argc, No, Argc));
   show(allocated(No, Argc));

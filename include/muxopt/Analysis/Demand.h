@@ -26,6 +26,8 @@ struct Condition {
   llvm::Value *Cond;
   bool Negated;
   unsigned Depth;
+  /// A further link of the list, at a distance that makes searches logarithmic.
+  const Condition *Skip;
 };
 
 /// Finds, for the values of one block, conditions without which they cannot

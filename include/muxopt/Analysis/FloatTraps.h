@@ -28,6 +28,10 @@ bool mayTrapOn(const llvm::Use &U);
 /// Whether \p I may trap on any of its operands.
 bool mayTrapInFloat(const llvm::Instruction &I);
 
+/// Whether \p I works on a vector that fills no whole register. No guard
+/// reaches the lanes that pad it.
+bool mayTrapInPadding(const llvm::Instruction &I);
+
 /// An estimate of how many operands of \p I need a guard if it runs early.
 unsigned countFloatGuards(const llvm::Instruction &I);
 

@@ -14,10 +14,14 @@
 /// load again; with that pass out of the way, the load faults.
 ///
 /// MuxOpt prevents the hoist. It drops the attribute everywhere before the
-/// optimizer starts, and restores it only on a pointer that is proved to have
+/// optimizer starts, and restores it only on a parameter that is proved to have
 /// no use after anything that may free. A case that the proof does not cover
 /// loses some speculation, and stays right. MuxOpt's own rewrites still know
 /// the size, for as long as nothing may have been freed.
+///
+/// A function that may yet be inlined does not get it back. A load that ran
+/// early there could end up after a free in the caller, or read past an object
+/// that the caller holds by a plain pointer.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -32,14 +36,21 @@ namespace muxopt {
 /// Marks the functions that cannot free, before LLVM has inferred anything.
 void inferNoFree(llvm::Module &M);
 
-/// Drops `dereferenceable` from \p F's parameters, calls and loads.
-void dropDereferenceable(llvm::Function &F);
+/// Drops `dereferenceable` from \p F's parameters, calls and loads. That of a
+/// call's result is gone for good, unless \p TrustsResults.
+void dropDereferenceable(llvm::Function &F, bool TrustsResults);
 
-struct RestoreDereferenceablePass
-    : llvm::PassInfoMixin<RestoreDereferenceablePass> {
-  static llvm::PreservedAnalyses run(llvm::Function &F,
-                                     llvm::FunctionAnalysisManager &FAM);
-};
+/// Drops it from parameters that are new, such as a coroutine's frame.
+void dropFromParameters(llvm::Function &F);
+
+/// Restores it where that is safe. Returns whether anything changed.
+bool restoreDereferenceable(llvm::Function &F,
+                            llvm::FunctionAnalysisManager &FAM,
+                            bool MayBeInlined);
+
+/// After the inliner, makes up for what LICM could not hoist without the
+/// attribute, so that the vectorizer sees the loops that it would have.
+void hoistFromLoops(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
 /// InstCombine adds the attribute to each allocation of a constant size, and
 /// uses it at once. This hides the sizes from it while it runs.

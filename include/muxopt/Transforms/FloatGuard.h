@@ -21,7 +21,17 @@
 #include "muxopt/Transforms/Guard.h"
 #include "llvm/IR/ValueMap.h"
 
+namespace llvm {
+class DominatorTree;
+class LoopInfo;
+} // namespace llvm
+
 namespace muxopt {
+
+/// Moves each operation that can trap into the arm that uses it, as the stock
+/// code generator would. If that arm is then flattened, it gets a guard.
+bool sinkFloats(llvm::Function &F, const llvm::DominatorTree &DT,
+                const llvm::LoopInfo &LI);
 
 class FloatGuard {
 public:
