@@ -43,6 +43,8 @@ inline Record &either(bool first, Record &a, Record &b) { return first ? a : b; 
 inline U64 firstOf(const Record &r) { return r.A; }
 inline U64 same(const U64 &field) { return field; }
 inline bool poll(U64 key) { bool live = release(key); note(key); return live; }
+[[gnu::noinline]] inline bool pollThrough(U64 key) { return poll(key); }
+U8 Fallback = 5;
 """
 
     def __init__(self, seed: int) -> None:
@@ -59,7 +61,7 @@ inline bool poll(U64 key) { bool live = release(key); note(key); return live; }
 
     def free(self) -> str:
         forms = 2 * ["live = release(key);", "release(key); live = kept;"] + ["live = poll(key);"]
-        forms += ["if (!kept) release(key); live = kept;"]
+        forms += ["live = pollThrough(key);", "if (!kept) release(key); live = kept;"]
         forms += ["live = release(key); if (Valid & 32) note(a);"]
         if self.own_free:
             forms += 3 * [f"if (!kept) {self.own_free.format('&r')} live = kept;"]
@@ -76,7 +78,7 @@ inline bool poll(U64 key) { bool live = release(key); note(key); return live; }
         forms += ["a = {g} ? (Valid & 2 ? {x} : {y}) : 4;", "a *= {g} ? {x} + {y} : 3;"]
         forms += ["if ({g}) a = {x} < a ? {x} : a;", "if ({g}) r.C = a;"]
         forms += ["{{ const U64 other = 5; a += *({g} ? &r.A : &other); }}"]
-        forms += ["{{ const U8 other = a; a += *({g} ? &r.F : &other); }}"]
+        forms += 2 * ["a += *({g} ? &r.F : &Fallback);"]
         return self.pick(forms).format(g=guard, x=self.read(), y=self.read())
 
     def loop(self, body: str) -> str:
