@@ -27,7 +27,7 @@ target_compile_options(MuxOptHeaders INTERFACE
 
 # add_muxopt_library(Folder [dependency...]) builds lib/Folder as MuxOptFolder.
 function(add_muxopt_library folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(MuxOpt${folder} STATIC ${sources})
   target_link_libraries(MuxOpt${folder} PUBLIC MuxOptHeaders ${ARGN})
 endfunction()

@@ -1,8 +1,11 @@
-add_muxopt_library(Profile)
-add_muxopt_library(Analysis MuxOptProfile)
-add_muxopt_library(Policy MuxOptAnalysis)
-add_muxopt_library(Transforms MuxOptPolicy)
-add_muxopt_library(CodeGen MuxOptTransforms)
+# Each folder uses only those above it.
+add_muxopt_library(Support)
+add_muxopt_library(Cost)
+add_muxopt_library(IR MuxOptSupport)
+add_muxopt_library(Analysis MuxOptIR MuxOptCost)
+add_muxopt_library(Target MuxOptAnalysis)
+add_muxopt_library(Transforms MuxOptTarget)
+add_muxopt_library(Profile MuxOptAnalysis)
 add_muxopt_library(Driver)
 target_compile_definitions(MuxOptDriver PRIVATE
   MUXOPT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
@@ -12,13 +15,13 @@ add_muxopt_library(Runtime)
 target_compile_options(MuxOptRuntime PRIVATE
   -O2 -fno-rtti -fno-threadsafe-statics -ftls-model=initial-exec)
 
-add_muxopt_library(Plugin MuxOptCodeGen)
+add_muxopt_library(Plugin MuxOptTransforms MuxOptProfile)
 
 # The plugin takes LLVM's symbols from whichever tool loads it. Its references
 # to them are made weak, so that even under another LLVM, which lacks some, it
 # loads far enough to say what is wrong.
-set(parts MuxOptPlugin MuxOptCodeGen MuxOptTransforms MuxOptPolicy
-  MuxOptAnalysis MuxOptProfile)
+set(parts MuxOptPlugin MuxOptProfile MuxOptTransforms MuxOptTarget
+  MuxOptAnalysis MuxOptIR MuxOptCost MuxOptSupport)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
 add_custom_command(OUTPUT plugin.o DEPENDS ${parts} VERBATIM
   COMMAND ${CMAKE_LINKER} -r -o plugin.o --whole-archive ${archives}

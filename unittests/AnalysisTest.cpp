@@ -6,12 +6,12 @@
 
 #include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/Analysis/Folding.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
-#include "muxopt/Analysis/Recurrence.h"
 #include "muxopt/Analysis/SelectMuxes.h"
-#include "muxopt/Analysis/Sites.h"
+#include "muxopt/Profile/Sites.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -141,7 +141,7 @@ TEST_F(Analysis, OnlyAConditionOnTheChainLengthensIt) {
     })");
   DominatorTree DT(F);
   LoopInfo LI(DT);
-  Recurrence R(**LI.begin(), LI, TTI);
+  LoopCriticalPath R(**LI.begin(), LI, TTI);
   const Merge Wrap{get("s"), get("s")->getOperand(1), get("next")};
   EXPECT_DOUBLE_EQ(R.getFlatCycles(Wrap, get("wraps"), 0), 3);
   EXPECT_DOUBLE_EQ(R.getFlatCycles(Wrap, F.getArg(0), 0), 2);
@@ -181,7 +181,8 @@ TEST_F(Analysis, ASearchThatGivesUpClaimsNothing) {
 
 // Saved profiles hold these hashes, so the value must never change.
 TEST_F(Analysis, ShapesIgnoreOffsetsAndAreStable) {
-  auto GetShape = [&](const std::string &Offset, const std::string &Limit) {
+  auto GetFingerprint = [&](const std::string &Offset,
+                            const std::string &Limit) {
     return findSites(
                parse("define i32 @f(ptr %p) { %q = getelementptr i8, ptr %p, "
                      "i64 " +
@@ -189,9 +190,9 @@ TEST_F(Analysis, ShapesIgnoreOffsetsAndAreStable) {
                      Limit + " %s = select i1 %c, i32 1, i32 2 ret i32 %s }"),
                false)
         .front()
-        .Shape;
+        .Fingerprint;
   };
-  EXPECT_EQ(GetShape("4", "9"), 3072400712U);
-  EXPECT_EQ(GetShape("4", "9"), GetShape("12", "9"));
-  EXPECT_NE(GetShape("4", "9"), GetShape("4", "10"));
+  EXPECT_EQ(GetFingerprint("4", "9"), 3072400712U);
+  EXPECT_EQ(GetFingerprint("4", "9"), GetFingerprint("12", "9"));
+  EXPECT_NE(GetFingerprint("4", "9"), GetFingerprint("4", "10"));
 }

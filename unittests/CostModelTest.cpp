@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "muxopt/Policy/CostModel.h"
+#include "muxopt/Cost/Decision.h"
 #include "gtest/gtest.h"
 #include <random>
 
@@ -19,7 +19,7 @@ static Evidence measured(double Prob, double Miss) {
   return {Prob, Miss, Evidence::Profile, ""};
 }
 static Evidence guessed(double Prob, double Miss) {
-  return {Prob, Miss, Evidence::Shape, ""};
+  return {Prob, Miss, Evidence::Heuristic, ""};
 }
 
 TEST(CostModel, FollowsMissesAndNotBias) {
@@ -50,24 +50,24 @@ TEST(CostModel, RedirectsAStoreOnlyOnEvidence) {
 }
 
 TEST(CostModel, HintsOutweighCosts) {
-  EXPECT_EQ(choose({100, 0, 1, 0, 20}, {0.5, 0.5, Evidence::Stated, ""}),
+  EXPECT_EQ(choose({100, 0, 1, 0, 20}, {0.5, 0.5, Evidence::UserHint, ""}),
             Form::Flat);
-  EXPECT_EQ(choose({1000}, {0.5, 0.5, Evidence::Stated, ""}), Form::Branch);
-  EXPECT_EQ(choose({0, 0, 1}, {0.99, 0.01, Evidence::Stated, ""}, Form::Flat),
+  EXPECT_EQ(choose({1000}, {0.5, 0.5, Evidence::UserHint, ""}), Form::Branch);
+  EXPECT_EQ(choose({0, 0, 1}, {0.99, 0.01, Evidence::UserHint, ""}, Form::Flat),
             Form::Branch);
 }
 
 TEST(CostModel, JumpsCostMoreInSprawlingCode) {
   MuxCosts Costs{1, 0, 1};
   EXPECT_EQ(choose(Costs, measured(0, 0), Form::Flat), Form::Branch);
-  Costs.Sprawling = true;
+  Costs.FrontendBound = true;
   EXPECT_EQ(choose(Costs, measured(0, 0), Form::Flat), Form::Flat);
 }
 
 TEST(CostModel, IsMonotonicAndBlindToSpelling) {
-  std::mt19937 Dice(1);
+  std::mt19937 RNG(1);
   auto Roll = [&](float Most) {
-    return std::uniform_real_distribution<float>(0, Most)(Dice);
+    return std::uniform_real_distribution<float>(0, Most)(RNG);
   };
   for (int Round = 0; Round != 5000; ++Round) {
     MuxCosts Costs{Roll(30), Roll(30), Roll(4), Roll(6), Roll(8)};

@@ -14,17 +14,18 @@ using namespace llvm;
 using namespace muxopt;
 
 /// A file with one function, whose site N has run N + 1 times.
-static std::string makeFile(const std::vector<uint32_t> &Shapes) {
+static std::string makeFile(const std::vector<uint32_t> &Fingerprints) {
   UnitInfo Unit;
   Unit.Source = "dir/caf\xc3\xa9 au lait.c";
-  Unit.Functions = {{"f", false, {}, 0, static_cast<uint32_t>(Shapes.size())}};
-  Unit.Kinds.assign(Shapes.size(), SiteKind::Branch);
-  Unit.Shapes = Shapes;
-  Unit.Muxes.assign(Shapes.size(),
+  Unit.Functions = {
+      {"f", false, {}, 0, static_cast<uint32_t>(Fingerprints.size())}};
+  Unit.Kinds.assign(Fingerprints.size(), SiteKind::Branch);
+  Unit.Fingerprints = Fingerprints;
+  Unit.Muxes.assign(Fingerprints.size(),
                     {Unit.Source, 7, 3, {1.5}, Form::Flat, "why"});
   std::string File =
       std::string(sizeof(format::FileHeader), '\0') + Unit.encode();
-  for (uint64_t Site = 0; Site != Shapes.size(); ++Site) {
+  for (uint64_t Site = 0; Site != Fingerprints.size(); ++Site) {
     Counters C{Site + 1, 0, 0, 0, 0, 0};
     File.append(reinterpret_cast<const char *>(&C), sizeof C);
   }
@@ -62,18 +63,18 @@ TEST(Profile, EveryTruncationAndEveryChangedByteIsRefused) {
 }
 
 TEST(Matcher, KeepsDataAcrossEdits) {
-  std::mt19937 Dice(1);
+  std::mt19937 RNG(1);
   for (int Round = 0; Round != 20; ++Round) {
-    // As in a hardware model, there are few different shapes.
+    // As in a hardware model, there are few different fingerprints.
     std::vector<uint32_t> Old(2000), New;
-    std::generate(Old.begin(), Old.end(), [&] { return Dice() % 6; });
+    std::generate(Old.begin(), Old.end(), [&] { return RNG() % 6; });
     std::vector<uint64_t> Wanted;
     for (size_t Site = 0; Site != Old.size(); ++Site) {
-      if (Dice() % 200 == 0) {
-        New.push_back(Dice() % 6);
+      if (RNG() % 200 == 0) {
+        New.push_back(RNG() % 6);
         Wanted.push_back(0);
       }
-      if (Dice() % 200 != 0) {
+      if (RNG() % 200 != 0) {
         New.push_back(Old[Site]);
         Wanted.push_back(Site + 1);
       }
@@ -106,10 +107,10 @@ static double getMissRate(function_ref<bool(unsigned)> GetOutcome) {
 }
 
 TEST(Predictor, LearnsPatternsAndNotNoise) {
-  std::mt19937 Dice(1);
+  std::mt19937 RNG(1);
   for (unsigned Period : {2, 10, 40})
     EXPECT_LT(getMissRate([&](unsigned Run) { return Run % Period != 0; }),
               0.005);
-  EXPECT_NEAR(getMissRate([&](unsigned) { return Dice() % 2; }), 0.5, 0.01);
-  EXPECT_NEAR(getMissRate([&](unsigned) { return Dice() % 10; }), 0.1, 0.02);
+  EXPECT_NEAR(getMissRate([&](unsigned) { return RNG() % 2; }), 0.5, 0.01);
+  EXPECT_NEAR(getMissRate([&](unsigned) { return RNG() % 10; }), 0.1, 0.02);
 }

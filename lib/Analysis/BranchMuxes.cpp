@@ -164,7 +164,7 @@ private:
     for (BasicBlock *Succ : node(Head).Succs) {
       BranchMux::Arm Arm{Succ, {}, {Succ}, Head};
       if (canBeArm(Succ, NumTargets) && IsArm(Succ)) {
-        Arm.Spine.push_back(Succ);
+        Arm.Blocks.push_back(Succ);
         Arm.Targets = node(Succ).Succs;
         Arm.Pred = node(Succ).Pred;
       }
@@ -176,7 +176,7 @@ private:
     }
     Mux.RemovesJump = MostTargets == NumTargets;
     if (Mux.Targets.size() != NumTargets ||
-        all_of(Mux.Arms, [](const auto &Arm) { return Arm.Spine.empty(); }) ||
+        all_of(Mux.Arms, [](const auto &Arm) { return Arm.Blocks.empty(); }) ||
         (NumTargets == 2 && is_contained(Mux.Targets, nullptr)) ||
         any_of(Mux.Targets, hasHugePhis))
       return std::nullopt;
@@ -227,11 +227,11 @@ private:
 
   /// The accesses at the end of \p Arm, once it is flat.
   LastAccesses getLastAccesses(const BranchMux::Arm &Arm) {
-    if (Arm.Spine.empty())
+    if (Arm.Blocks.empty())
       return {};
-    ArrayRef<unsigned> Inner = Result.getMuxesAt(Arm.Spine.back());
+    ArrayRef<unsigned> Inner = Result.getMuxesAt(Arm.Blocks.back());
     if (Inner.empty())
-      return muxopt::getLastAccesses(*Arm.Spine.back());
+      return muxopt::getLastAccesses(*Arm.Blocks.back());
     SmallVector<Instruction *> Stores;
     for (auto [A, B] : Result.Muxes[Inner.back()].Pairs) {
       // Nothing is known of an address that has yet to be selected.
@@ -253,8 +253,8 @@ private:
     N.Succs = Mux->Targets;
     N.Multiway = false;
     for (BranchMux::Arm &Arm : Mux->Arms) {
-      while (!Arm.Spine.empty() && node(Arm.Spine.back()).Next)
-        Arm.Spine.push_back(node(Arm.Spine.back()).Next);
+      while (!Arm.Blocks.empty() && node(Arm.Blocks.back()).Next)
+        Arm.Blocks.push_back(node(Arm.Blocks.back()).Next);
       for (BasicBlock *Target : Arm.Targets)
         if (Target)
           --node(Target).NumPreds;
@@ -290,7 +290,7 @@ SmallVector<unsigned> BranchMuxes::getPrerequisites(unsigned Mux) const {
   if (const unsigned *It = lower_bound(Here, Mux); It != Here.begin())
     Needed.push_back(*std::prev(It));
   for (const BranchMux::Arm &Arm : Muxes[Mux].Arms)
-    for (const BasicBlock *BB : Arm.Spine)
+    for (const BasicBlock *BB : Arm.Blocks)
       if (ArrayRef<unsigned> Inner = getMuxesAt(BB); !Inner.empty())
         Needed.push_back(Inner.back());
   return Needed;

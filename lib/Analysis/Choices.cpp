@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Choices.h"
-#include "muxopt/Analysis/Marks.h"
+#include "muxopt/IR/Marks.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Epochs.h"
-#include "muxopt/Analysis/Marks.h"
+#include "muxopt/IR/Marks.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Folding.h"
-#include "muxopt/Analysis/Recurrence.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -7,7 +7,7 @@
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Epochs.h"
-#include "muxopt/Analysis/Marks.h"
+#include "muxopt/IR/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -87,7 +87,7 @@ private:
   void visitAccess(const Instruction &I) {
     Address A = Address::of(I);
     if (Heap.get() == 0 && isa<Instruction>(A.Base))
-      Info.Intact.insert(&I);
+      Info.NoFreeSinceEntry.insert(&I);
     // An argument cannot point to one of this function's locals.
     unsigned Epoch = (isa<Argument>(A.Base) ? Heap : Life).get();
     const BasicBlock *Proof = Reads.findOrAdd(A, Epoch, I.getParent());

@@ -25,7 +25,8 @@ static constexpr unsigned MaxDepth = 32;
 
 SmallVector<SelectInst *> SelectMux::getSelects() const {
   SmallVector<SelectInst *> All(Members.begin(), Members.end());
-  for (const auto &Side : {Held[0], Held[1], Fixed[0], Fixed[1]})
+  for (const auto &Side :
+       {SilentStores[0], SilentStores[1], ConstantStores[0], ConstantStores[1]})
     append_range(All, Side);
   return All;
 }
@@ -159,21 +160,22 @@ void SelectMuxes::place(unsigned Index) {
 /// because the value there is already in memory or is a constant.
 void SelectMuxes::absorbStore(unsigned Index, SelectInst &Select) {
   const Instruction &Store = *Slots[Index].Inst;
-  auto IsHeld = [&](const Value *V) {
+  auto IsSilent = [&](const Value *V) {
     std::optional<unsigned> Load = getIndex(dyn_cast<LoadInst>(V));
     return Load && Limits[*Load] == Index &&
            isSameLocation(*Slots[*Load].Inst, Store);
   };
-  auto IsFixed = [&](const Value *V) {
+  auto IsConstant = [&](const Value *V) {
     return isa<Constant>(V) && !getIndex(Address::of(Store).Base);
   };
-  for (bool Held : {true, false})
+  for (bool Silent : {true, false})
     for (unsigned Side : {0, 1}) {
       const Value *V = Select.getOperand(Side + 1);
-      if (Held ? !IsHeld(V) : !IsFixed(V))
+      if (Silent ? !IsSilent(V) : !IsConstant(V))
         continue;
       unsigned Mux = joinOrOpen(Index, Select.getCondition());
-      (Held ? Muxes[Mux].Held : Muxes[Mux].Fixed)[Side].push_back(&Select);
+      (Silent ? Muxes[Mux].SilentStores : Muxes[Mux].ConstantStores)[Side]
+          .push_back(&Select);
       Slots[Index].Arm = getArm(Mux, 1 - Side);
       return;
     }

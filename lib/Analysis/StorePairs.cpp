@@ -47,15 +47,15 @@ muxopt::pairStores(LastAccesses FirstArm, LastAccesses SecondArm,
     for (size_t I = First.size(); I--;) {
       if (!canRunLast(FirstArm, I, Order))
         continue;
-      for (size_t J = Second.size(); J--;) {
-        if (getLoadStoreType(First[I]) != getLoadStoreType(Second[J]) ||
-            (SameAddress && !isSameLocation(*First[I], *Second[J])) ||
-            !canRunLast(SecondArm, J, Order))
+      for (size_t Advisor = Second.size(); Advisor--;) {
+        if (getLoadStoreType(First[I]) != getLoadStoreType(Second[Advisor]) ||
+            (SameAddress && !isSameLocation(*First[I], *Second[Advisor])) ||
+            !canRunLast(SecondArm, Advisor, Order))
           continue;
-        Pairs.insert(Pairs.begin(),
-                     {cast<StoreInst>(First[I]), cast<StoreInst>(Second[J])});
+        Pairs.insert(Pairs.begin(), {cast<StoreInst>(First[I]),
+                                     cast<StoreInst>(Second[Advisor])});
         First.erase(First.begin() + I);
-        Second.erase(Second.begin() + J);
+        Second.erase(Second.begin() + Advisor);
         return true;
       }
     }

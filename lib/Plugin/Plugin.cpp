@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "muxopt/CodeGen/CmovPolicy.h"
-#include "muxopt/Transforms/BoundReferences.h"
-#include "muxopt/Transforms/Dereferenceable.h"
-#include "muxopt/Transforms/Hints.h"
+#include "muxopt/Plugin/PassHooks.h"
+#include "muxopt/Target/X86/CmovPolicy.h"
+#include "muxopt/Target/X86/Dereferenceable.h"
 #include "muxopt/Transforms/MuxOpt.h"
-#include "muxopt/Transforms/PassHooks.h"
-#include "muxopt/Transforms/Prepare.h"
+#include "muxopt/Transforms/Prepare/BoundReferences.h"
+#include "muxopt/Transforms/Prepare/Configure.h"
+#include "muxopt/Transforms/Prepare/Hints.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"

@@ -16,16 +16,17 @@ using namespace muxopt;
 /// A run this long identifies code even if it has moved to another function.
 static constexpr size_t LongRun = 12;
 
-static uint64_t hashRun(ArrayRef<uint32_t> Shapes, size_t Start,
+static uint64_t hashRun(ArrayRef<uint32_t> Fingerprints, size_t Start,
                         size_t Length) {
   // DenseMap reserves the two largest keys.
-  return xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(&Shapes[Start]),
-                              Length * sizeof(uint32_t))) >>
+  return xxh3_64bits(
+             ArrayRef(reinterpret_cast<const uint8_t *>(&Fingerprints[Start]),
+                      Length * sizeof(uint32_t))) >>
          1;
 }
 
-ArrayRef<uint32_t> Matcher::Recorded::shapes() const {
-  return ArrayRef(Unit->Info.Shapes)
+ArrayRef<uint32_t> Matcher::Recorded::fingerprints() const {
+  return ArrayRef(Unit->Info.Fingerprints)
       .slice(Function->FirstSite, Function->NumSites);
 }
 
@@ -58,9 +59,10 @@ void Matcher::indexEverything() {
   if (!UniqueRuns.empty())
     return;
   for (auto [Index, F] : enumerate(Functions))
-    for (size_t Start = 0; Start + LongRun <= F.shapes().size(); ++Start) {
+    for (size_t Start = 0; Start + LongRun <= F.fingerprints().size();
+         ++Start) {
       auto [It, IsNew] = UniqueRuns.try_emplace(
-          hashRun(F.shapes(), Start, LongRun), Place(Index, Start));
+          hashRun(F.fingerprints(), Start, LongRun), Place(Index, Start));
       if (!IsNew)
         It->second.reset();
     }
@@ -69,26 +71,26 @@ void Matcher::indexEverything() {
 /// The recorded site that each of a function's sites has been given.
 class Matcher::Alignment {
 public:
-  Alignment(const Matcher &M, ArrayRef<uint32_t> Shapes)
-      : M(M), Shapes(Shapes), Places(Shapes.size()) {}
+  Alignment(const Matcher &M, ArrayRef<uint32_t> Fingerprints)
+      : M(M), Fingerprints(Fingerprints), Places(Fingerprints.size()) {}
 
   void anchorOnUniqueRuns() {
-    for (size_t Start = 0; Start + LongRun <= Shapes.size(); ++Start)
+    for (size_t Start = 0; Start + LongRun <= Fingerprints.size(); ++Start)
       if (!Places[Start])
         if (std::optional<Place> Found =
-                M.UniqueRuns.lookup(hashRun(Shapes, Start, LongRun)))
+                M.UniqueRuns.lookup(hashRun(Fingerprints, Start, LongRun)))
           extend(Start, *Found);
   }
 
   /// Pairs free runs of \p Length with those of \p Function, in order.
   void anchorInOrder(unsigned Function, size_t Length) {
-    ArrayRef<uint32_t> Old = M.Functions[Function].shapes();
+    ArrayRef<uint32_t> Old = M.Functions[Function].fingerprints();
     DenseMap<uint64_t, SmallVector<unsigned, 1>> Free;
     for (size_t End = Old.size(); End >= Length; --End)
       Free[hashRun(Old, End - Length, Length)].push_back(End - Length);
-    for (size_t Start = 0; Start + Length <= Shapes.size(); ++Start) {
+    for (size_t Start = 0; Start + Length <= Fingerprints.size(); ++Start) {
       auto It = Places[Start] ? Free.end()
-                              : Free.find(hashRun(Shapes, Start, Length));
+                              : Free.find(hashRun(Fingerprints, Start, Length));
       while (It != Free.end() && !It->second.empty() && !Places[Start])
         extend(Start, {Function, It->second.pop_back_val()});
     }
@@ -99,10 +101,11 @@ public:
 private:
   /// Matches a site, and its neighbours for as far as they agree.
   void extend(size_t Site, Place From) {
-    ArrayRef<uint32_t> Old = M.Functions[From.first].shapes();
+    ArrayRef<uint32_t> Old = M.Functions[From.first].fingerprints();
     auto Take = [&](size_t New, size_t At) {
-      if (New >= Shapes.size() || At >= Old.size() || Places[New] ||
-          Shapes[New] != Old[At] || !Used.insert(Place(From.first, At)).second)
+      if (New >= Fingerprints.size() || At >= Old.size() || Places[New] ||
+          Fingerprints[New] != Old[At] ||
+          !Used.insert(Place(From.first, At)).second)
         return false;
       Places[New] = Place(From.first, At);
       return true;
@@ -116,7 +119,7 @@ private:
   }
 
   const Matcher &M;
-  ArrayRef<uint32_t> Shapes;
+  ArrayRef<uint32_t> Fingerprints;
   std::vector<std::optional<Place>> Places;
   DenseSet<Place> Used;
 };
@@ -135,12 +138,12 @@ bool Matcher::hasRun(StringRef Name, bool IsLocal) const {
 }
 
 std::vector<std::optional<Counters>>
-Matcher::match(StringRef Name, bool IsLocal, ArrayRef<uint32_t> Shapes) {
-  std::vector<std::optional<Counters>> Result(Shapes.size());
+Matcher::match(StringRef Name, bool IsLocal, ArrayRef<uint32_t> Fingerprints) {
+  std::vector<std::optional<Counters>> Result(Fingerprints.size());
   SmallVector<unsigned> Named = findFunctions(Name, IsLocal);
   bool IsUnchanged = false;
   for (unsigned F : Named) {
-    if (Functions[F].shapes() != Shapes)
+    if (Functions[F].fingerprints() != Fingerprints)
       continue;
     IsUnchanged = true;
     for (auto [Sum, Counts] : zip_equal(Result, Functions[F].counts()))
@@ -154,7 +157,7 @@ Matcher::match(StringRef Name, bool IsLocal, ArrayRef<uint32_t> Shapes) {
     return Result;
 
   indexEverything();
-  Alignment A(*this, Shapes);
+  Alignment A(*this, Fingerprints);
   A.anchorOnUniqueRuns();
   if (!Named.empty()) {
     unsigned Busiest = *max_element(Named, [&](unsigned X, unsigned Y) {

@@ -123,7 +123,8 @@ static void transfer(IO &Stream, Info &Unit) {
   Stream.list(Unit.Kinds, [&](auto &Kind) {
     Stream.number(Kind, static_cast<uint64_t>(SiteKind::Value));
   });
-  Stream.list(Unit.Shapes, [&](auto &Shape) { Stream.hash(Shape); });
+  Stream.list(Unit.Fingerprints,
+              [&](auto &Fingerprint) { Stream.hash(Fingerprint); });
   Stream.list(Unit.Muxes, [&](auto &Mux) {
     Stream.string(Mux.File);
     Stream.number(Mux.Line);
@@ -132,8 +133,8 @@ static void transfer(IO &Stream, Info &Unit) {
     for (auto *Cost : {&C.TrueWork, &C.FalseWork, &C.MergeWork, &C.GuardWork,
                        &C.ChainCycles})
       Stream.cost(*Cost);
-    Stream.number(C.Ways, UINT8_MAX);
-    for (auto *Flag : {&C.KeepsJump, &C.InTightLoop, &C.Sprawling})
+    Stream.number(C.NumSuccessors, UINT8_MAX);
+    for (auto *Flag : {&C.KeepsJump, &C.InTightLoop, &C.FrontendBound})
       Stream.number(*Flag, 1);
     Stream.number(Mux.Default, 1);
     Stream.string(Mux.Fixed);
@@ -166,7 +167,7 @@ Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites) {
     Covered += F.NumSites;
   }
   if (Covered != NumSites || Unit.Kinds.size() != NumSites ||
-      Unit.Shapes.size() != NumSites ||
+      Unit.Fingerprints.size() != NumSites ||
       Unit.Muxes.size() != static_cast<size_t>(count_if(Unit.Kinds, isMux)))
     return createStringError("its numbers of sites disagree");
   return Unit;

@@ -31,7 +31,7 @@ using namespace muxopt::runtime;
 // Defining these here is what pulls this file out of the archive.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" void __muxopt_save();
-extern "C" trace::Record *__muxopt_flush() { return flush(); }
+extern "C" record::Record *__muxopt_flush() { return flush(); }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace {

@@ -8,7 +8,7 @@
 
 using namespace muxopt;
 using namespace muxopt::runtime;
-using trace::Role;
+using record::Role;
 
 /// So many buffers are all modeled, and so many are all counted.
 static constexpr uint64_t ModeledBuffers = 128, CountedBuffers = 2048;
@@ -24,10 +24,10 @@ static constexpr uint64_t PredictionEffort = 6;
 static constexpr uint64_t SkippedPerEffort = 4;
 
 /// The record's first site, or the number of sites if the record is empty.
-static size_t getSite(const trace::Record &R) {
+static size_t getSite(const record::Record &R) {
   const auto Base =
       static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__start_muxopt_sites));
-  const size_t Site = (R.Site - Base) / sizeof(trace::Site);
+  const size_t Site = (R.Site - Base) / sizeof(record::Site);
   return R.Site && Site < getNumSites() ? Site : getNumSites();
 }
 
@@ -112,10 +112,10 @@ void Recorder::visitSwitch(size_t Site, unsigned Last, uint8_t Outcome,
 }
 
 void Recorder::process(uint64_t CountWeight, uint64_t ModelWeight) {
-  const trace::Site *Table = __start_muxopt_sites;
-  for (const trace::Record &Shared : Records) {
+  const record::Site *Table = __start_muxopt_sites;
+  for (const record::Record &Shared : Records) {
     // Its thread may be writing here while another thread saves.
-    const trace::Record R = Shared;
+    const record::Record R = Shared;
     const size_t Site = getSite(R);
     if (Site == getNumSites())
       continue;
@@ -141,9 +141,9 @@ bool Recorder::isUnexplored() const {
 void Recorder::planBurst() {
   Burst = MinBurstBuffers + getBuffers(BurstRunsPerSite);
   // A gap of fixed length could fall into step with the program.
-  Dice = (Dice * 6364136223846793005) + 1442695040888963407;
+  RNG = (RNG * 6364136223846793005) + 1442695040888963407;
   const uint64_t Mean = 1 + (Effort * SkippedPerEffort / Capacity / LastBurst);
-  Weight = 1 + (Mean / 2) + ((Dice >> 33) % (Mean + 1));
+  Weight = 1 + (Mean / 2) + ((RNG >> 33) % (Mean + 1));
   Gap = (Weight - 1) * Burst;
   LastBurst = Burst;
   Effort = 0;

@@ -21,7 +21,7 @@ public:
   /// A recorder in fresh memory, or null.
   static Recorder *create();
 
-  trace::Record *begin() { return Records; }
+  record::Record *begin() { return Records; }
 
   /// Takes in a full buffer, or skips it, and clears it.
   void flush();
@@ -44,18 +44,18 @@ private:
   };
 
   void process(uint64_t CountWeight, uint64_t ModelWeight);
-  void visit(size_t Site, trace::Role Kind, uint8_t Outcome,
+  void visit(size_t Site, record::Role Kind, uint8_t Outcome,
              uint64_t CountWeight, uint64_t ModelWeight);
   void visitSwitch(size_t Site, unsigned Last, uint8_t Outcome,
                    uint64_t CountWeight, uint64_t ModelWeight);
   bool isUnexplored() const;
   void planBurst();
 
-  trace::Record Records[Capacity + trace::RecordsPerCheck];
+  record::Record Records[Capacity + record::RecordsPerCheck];
   SiteState *Sites;
   /// One sees every mux, the other only the jumps that are sure to stay.
   Predictor Full, Lone;
-  uint64_t Buffers, Dice;
+  uint64_t Buffers, RNG;
   /// The buffers to skip and then to model, and what each modeled one is worth.
   uint64_t Gap, Burst, Weight;
   /// The length of the latest burst, and the buffers that no count includes.

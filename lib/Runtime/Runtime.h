@@ -15,16 +15,16 @@
 #define MUXOPT_LIB_RUNTIME_RUNTIME_H
 
 #include "muxopt/Profile/Format.h"
-#include "muxopt/Profile/Trace.h"
+#include "muxopt/Profile/Records.h"
 #include <atomic>
 #include <sys/mman.h>
 
 // The linker makes these.
 // NOLINTBEGIN(bugprone-*,readability-identifier-naming)
 #pragma GCC visibility push(hidden)
-extern "C" const muxopt::trace::Site __start_muxopt_sites[],
+extern "C" const muxopt::record::Site __start_muxopt_sites[],
     __stop_muxopt_sites[];
-extern "C" const muxopt::trace::Unit __start_muxopt_units[],
+extern "C" const muxopt::record::Unit __start_muxopt_units[],
     __stop_muxopt_units[];
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-*,readability-identifier-naming)
@@ -47,7 +47,7 @@ void startRecording();
 /// Called before the library is unloaded.
 void stopRecording();
 /// Empties this thread's buffer, and returns its start.
-trace::Record *flush();
+record::Record *flush();
 /// Moves every thread's counts to \p Totals, which has an entry for each site.
 void collect(format::Counters *Totals);
 /// In a forked child, forgets what the parent will report.

@@ -42,7 +42,7 @@ struct Descriptor {
 };
 } // namespace
 
-static const UnitHeader &getHeader(const trace::Unit &Unit) {
+static const UnitHeader &getHeader(const record::Unit &Unit) {
   return *reinterpret_cast<const UnitHeader *>(Unit.Header);
 }
 
@@ -61,7 +61,7 @@ static bool transfer(Fn Move, int File, char *Bytes, size_t Size) {
 /// Adds this process's units to the valid file in \p Image. Returns its size.
 static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
                          bool CountsRun) {
-  for (const trace::Unit *Unit = __start_muxopt_units;
+  for (const record::Unit *Unit = __start_muxopt_units;
        Unit != __stop_muxopt_units; ++Unit) {
     const UnitHeader &Ours = getHeader(*Unit);
     const uint64_t Prefix = sizeof Ours + Ours.DescriptionBytes;
@@ -120,7 +120,7 @@ static const char *addToLocked(const char *Path, int File,
   const bool IsRegular = S_ISREG(Status.st_mode);
   const uint64_t OldSize = IsRegular ? Status.st_size : 0;
   uint64_t Room = sizeof(FileHeader) + OldSize;
-  for (const trace::Unit *Unit = __start_muxopt_units;
+  for (const record::Unit *Unit = __start_muxopt_units;
        Unit != __stop_muxopt_units; ++Unit)
     Room += getUnitBytes(getHeader(*Unit));
   if (Room > MaxFileBytes)

@@ -20,7 +20,7 @@ using namespace muxopt::runtime;
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
-__thread trace::Record *__muxopt_cursor, *__muxopt_limit;
+__thread record::Record *__muxopt_cursor, *__muxopt_limit;
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
@@ -70,14 +70,14 @@ static bool lock(Recorder &R) {
   return false;
 }
 
-trace::Record *runtime::flush() {
+record::Record *runtime::flush() {
   const int SavedErrno = errno;
   const bool IsNew = !Mine;
   if (IsNew)
     Mine = claim();
   if (!Mine) {
     // Out of memory: the program goes on, unrecorded.
-    static trace::Record Bin[trace::RecordsPerCheck];
+    static record::Record Bin[record::RecordsPerCheck];
     errno = SavedErrno;
     return Bin;
   }

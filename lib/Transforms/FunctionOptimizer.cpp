@@ -11,17 +11,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/FunctionOptimizer.h"
-#include "muxopt/Analysis/Marks.h"
+#include "muxopt/IR/Marks.h"
 
+#include "muxopt/Analysis/BranchPlan.h"
 #include "muxopt/Analysis/MemoryOrder.h"
-#include "muxopt/Analysis/SteadyPaths.h"
-#include "muxopt/Policy/BranchPlan.h"
-#include "muxopt/Policy/Describe.h"
-#include "muxopt/Policy/SelectPlan.h"
+#include "muxopt/Analysis/Regions.h"
+#include "muxopt/Analysis/SelectPlan.h"
+#include "muxopt/Profile/Describe.h"
+#include "muxopt/Profile/Instrument.h"
 #include "muxopt/Profile/Matcher.h"
-#include "muxopt/Transforms/Instrument.h"
+#include "muxopt/Transforms/Model/ExposeGates.h"
 #include "muxopt/Transforms/Rewrites.h"
-#include "muxopt/Transforms/Unmask.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -47,7 +47,7 @@ void FunctionOptimizer::invalidate(bool KeepsCFG) {
                              : PreservedAnalyses::none());
 }
 
-Judge FunctionOptimizer::makeJudge() {
+MuxAdvisor FunctionOptimizer::makeJudge() {
   return {F,
           Opts,
           Measured,
@@ -92,23 +92,23 @@ void FunctionOptimizer::measure(Matcher &Profile) {
   std::vector<Site> Sites = exposeSites();
   if (Sites.empty())
     return;
-  auto Shapes =
-      to_vector(map_range(Sites, [](const Site &S) { return S.Shape; }));
-  Measured.add(Sites,
-               Profile.match(getStableName(F), F.hasLocalLinkage(), Shapes));
+  auto Fingerprints =
+      to_vector(map_range(Sites, [](const Site &S) { return S.Fingerprint; }));
+  Measured.add(Sites, Profile.match(getStableName(F), F.hasLocalLinkage(),
+                                    Fingerprints));
   invalidate();
 }
 
 void FunctionOptimizer::instrument(Instrumenter &Output) {
   std::vector<Site> Sites = exposeSites();
   Readable.emplace(F, get<DominatorTreeAnalysis>());
-  Judge J = makeJudge();
+  MuxAdvisor Advisor = makeJudge();
   MemoryOrder Order(get<AAManager>());
   std::vector<MuxInfo> Muxes =
-      describeMuxes(F, Sites, *Readable, Order, J, Output.getStrings());
+      describeMuxes(F, Sites, *Readable, Order, Advisor, Output.getStrings());
   for (BasicBlock &BB : F)
     Floats.guardSelected(BB, /*IsRecorded=*/true);
-  Output.add(F, getStableName(F), Sites, Muxes, J.getMachine());
+  Output.add(F, getStableName(F), Sites, Muxes, Advisor.getMachine());
   protectWriteBacks(F, Memory, /*WasFlattened=*/false);
   invalidate();
 }
@@ -134,13 +134,13 @@ void FunctionOptimizer::optimize() {
 }
 
 bool FunctionOptimizer::decideBranches() {
-  Judge J = makeJudge();
+  MuxAdvisor Advisor = makeJudge();
   MemoryOrder Order(get<AAManager>());
   BranchMuxes Muxes(F, Order);
-  BranchPlan Plan(Muxes, *Readable, J);
+  BranchPlan Plan(Muxes, *Readable, Advisor);
   Plan.explain(F);
   for (BasicBlock &BB : F)
-    if (std::optional<double> Prob = J.guessLayout(BB))
+    if (std::optional<double> Prob = Advisor.guessLayout(BB))
       setProbability(*BB.getTerminator(), *Prob);
 
   // The selects in a flattened arm were priced as part of it.
@@ -150,7 +150,7 @@ bool FunctionOptimizer::decideBranches() {
     if (Plan.isFlat(Index)) {
       Changes = true;
       for (const BranchMux::Arm &Arm : Mux.Arms)
-        Flattened.insert_range(Arm.Spine);
+        Flattened.insert_range(Arm.Blocks);
     }
   if (!Changes)
     return false;
@@ -166,7 +166,7 @@ bool FunctionOptimizer::decideBranches() {
 void FunctionOptimizer::decidePaths() {
   auto &DT = get<DominatorTreeAnalysis>();
   Readable.emplace(F, DT);
-  Judge J = makeJudge();
+  MuxAdvisor Advisor = makeJudge();
   MemoryOrder Order(get<AAManager>());
   SmallVector<double> Probs;
   std::vector<SteadyPath> Paths = findSteadyPaths(
@@ -176,7 +176,7 @@ void FunctionOptimizer::decidePaths() {
       [&](Instruction &I) { return Measured.getSteadyValue(I); },
       [&](const SteadyPath &Path) {
         const Evidence Test = Measured.getEvidence(Path.Guards);
-        if (!J.wantsShortcut(Path, Test))
+        if (!Advisor.wantsShortcut(Path, Test))
           return false;
         Probs.push_back(Test.Prob);
         return true;
@@ -208,8 +208,8 @@ void FunctionOptimizer::decideSelectedLoads() {
 }
 
 void FunctionOptimizer::decideSelects() {
-  Judge J = makeJudge();
-  Unmasker Masks(Measured, J);
+  MuxAdvisor Advisor = makeJudge();
+  Unmasker Masks(Measured, Advisor);
   if (Opts.SkipMasked)
     for (BasicBlock &BB : F) {
       MemoryOrder Order(get<AAManager>());
@@ -223,7 +223,7 @@ void FunctionOptimizer::decideSelects() {
   MemoryOrder Order(get<AAManager>());
   std::vector<SelectPlan> Plans;
   for (auto &[BB, InBlock] : ByBlock)
-    if (std::optional<SelectPlan> Plan = planSelects(InBlock, Order, J))
+    if (std::optional<SelectPlan> Plan = planSelects(InBlock, Order, Advisor))
       Plans.push_back(std::move(*Plan));
   for (const SelectPlan &Plan : Plans)
     makeBranches(Plan);

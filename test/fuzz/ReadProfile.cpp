@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../tools/muxopt/Findings.h"
+#include "../../tools/muxopt/report/Findings.h"
 #include "muxopt/Profile/Matcher.h"
 
 using namespace llvm;
@@ -20,7 +20,7 @@ static void use(StringRef Bytes) {
   Matcher M(*P, "muxes.cpp");
   for (const Profile::Unit &U : P->units())
     for (const FunctionInfo &F : U.Info.Functions)
-      M.match(F.Name, F.IsLocal, U.Info.Shapes);
+      M.match(F.Name, F.IsLocal, U.Info.Fingerprints);
   cantFail(Profile::parse(MemoryBuffer::getMemBufferCopy(Profile::merge(*P))));
 }
 

@@ -55,7 +55,7 @@ struct BranchMux {
     llvm::BasicBlock *Successor;
     /// The blocks that always run in this arm, in order. The arms of muxes
     /// headed there lie between them. Empty for an edge straight to a target.
-    llvm::SmallVector<llvm::BasicBlock *, 2> Spine;
+    llvm::SmallVector<llvm::BasicBlock *, 2> Blocks;
     /// Where the arm leads. If it ends in a test, the true target is first.
     llvm::SmallVector<llvm::BasicBlock *, 2> Targets;
     /// A present predecessor of the first target on a path through this arm.

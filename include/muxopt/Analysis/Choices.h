@@ -14,8 +14,8 @@
 ///     x * y & -c             a mask
 ///     c ? ~0 : 0             a mask, as is any branch between constants
 ///
-/// Transforms/TrackChoices.h follows choices through the optimizer. Where it
-/// loses one, the select counts as a mask and stays flat.
+/// Transforms/Prepare/TrackChoices.h follows choices through the optimizer.
+/// Where it loses one, the select counts as a mask and stays flat.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -39,14 +39,14 @@ public:
 
   /// Whether nothing can have been freed between entry and \p Load. Answered
   /// only for loads whose address is computed.
-  bool argumentsAreIntactAt(const llvm::Instruction &Load) const {
-    return Intact.contains(&Load);
+  bool hasNoFreeSinceEntry(const llvm::Instruction &Load) const {
+    return NoFreeSinceEntry.contains(&Load);
   }
 
 private:
   friend class ProofFinder;
   llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs;
-  llvm::DenseSet<const llvm::Instruction *> Intact;
+  llvm::DenseSet<const llvm::Instruction *> NoFreeSinceEntry;
 };
 
 } // namespace muxopt

@@ -54,10 +54,10 @@ struct SelectMux {
   llvm::SmallVector<llvm::SelectInst *, 2> Members;
   /// Selects that are stored back to where one side was loaded from. That side
   /// needs neither the load nor the store.
-  std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Held;
+  std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> SilentStores;
   /// Selects whose only use is a store, and that are constant on this side.
   /// Each side gets a store of its own.
-  std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> Fixed;
+  std::array<llvm::SmallVector<llvm::SelectInst *, 0>, 2> ConstantStores;
 
   /// Every select of the mux.
   llvm::SmallVector<llvm::SelectInst *> getSelects() const;

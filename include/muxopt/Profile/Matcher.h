@@ -15,8 +15,8 @@
 namespace muxopt {
 
 /// Matches sites one by one, so that a profile outlives edits. A function is a
-/// sequence of shapes; it is aligned with the recorded ones much as a diff
-/// aligns lines, long runs first.
+/// sequence of fingerprints; it is aligned with the recorded ones much as a
+/// diff aligns lines, long runs first.
 class Matcher {
 public:
   /// \p Source names the file being compiled.
@@ -26,8 +26,9 @@ public:
   bool hasRun(llvm::StringRef Name, bool IsLocal) const;
 
   /// The counters of each site of a function, where there are any.
-  std::vector<std::optional<Counters>> match(llvm::StringRef Name, bool IsLocal,
-                                             llvm::ArrayRef<uint32_t> Shapes);
+  std::vector<std::optional<Counters>>
+  match(llvm::StringRef Name, bool IsLocal,
+        llvm::ArrayRef<uint32_t> Fingerprints);
 
   /// Of the executions recorded for the functions asked about, the share that
   /// no site has taken. If none of them is recorded, it is all.
@@ -41,7 +42,7 @@ private:
     const Profile::Unit *Unit;
     const FunctionInfo *Function;
 
-    llvm::ArrayRef<uint32_t> shapes() const;
+    llvm::ArrayRef<uint32_t> fingerprints() const;
     llvm::ArrayRef<Counters> counts() const;
   };
   /// A site of a recorded function.
@@ -55,7 +56,7 @@ private:
   llvm::StringRef Source;
   std::vector<Recorded> Functions;
   llvm::StringMap<llvm::SmallVector<unsigned, 1>> ByName;
-  /// Long runs of shapes that occur just once in the profile.
+  /// Long runs of fingerprints that occur just once in the profile.
   llvm::DenseMap<uint64_t, std::optional<Place>> UniqueRuns;
   double Taken = 0, Offered = 0;
   size_t NumUnmatched = 0;

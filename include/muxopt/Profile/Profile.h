@@ -7,7 +7,7 @@
 #ifndef MUXOPT_PROFILE_PROFILE_H
 #define MUXOPT_PROFILE_PROFILE_H
 
-#include "muxopt/Policy/CostModel.h"
+#include "muxopt/Cost/Decision.h"
 #include "muxopt/Profile/Format.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -58,7 +58,7 @@ struct UnitInfo {
   std::vector<FunctionInfo> Functions;
   /// For each site. The shape is a hash of the code around it.
   std::vector<SiteKind> Kinds;
-  std::vector<uint32_t> Shapes;
+  std::vector<uint32_t> Fingerprints;
   /// For each site that is a mux.
   std::vector<MuxInfo> Muxes;
 

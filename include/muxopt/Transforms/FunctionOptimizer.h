@@ -7,11 +7,11 @@
 #ifndef MUXOPT_TRANSFORMS_FUNCTIONOPTIMIZER_H
 #define MUXOPT_TRANSFORMS_FUNCTIONOPTIMIZER_H
 
+#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/Analysis/Readable.h"
-#include "muxopt/Policy/Judge.h"
-#include "muxopt/Policy/Measurements.h"
-#include "muxopt/Transforms/FloatGuard.h"
-#include "muxopt/Transforms/Guard.h"
+#include "muxopt/IR/Measurements.h"
+#include "muxopt/Transforms/Mux/FloatGuard.h"
+#include "muxopt/Transforms/Mux/Guard.h"
 #include "llvm/IR/PassManager.h"
 
 namespace muxopt {
@@ -43,7 +43,7 @@ private:
     return FAM.getResult<Analysis>(F);
   }
   void invalidate(bool KeepsCFG = false);
-  Judge makeJudge();
+  MuxAdvisor makeJudge();
   void prepare();
   std::vector<Site> exposeSites();
   /// Returns whether any was flattened.

@@ -7,7 +7,7 @@
 #ifndef MUXOPT_TRANSFORMS_MUXOPT_H
 #define MUXOPT_TRANSFORMS_MUXOPT_H
 
-#include "muxopt/Policy/Options.h"
+#include "muxopt/Support/Options.h"
 #include "llvm/IR/PassManager.h"
 
 namespace muxopt {

@@ -1,0 +1,76 @@
+//===- BranchPlan.h - Which branches to flatten ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_ANALYSIS_BRANCHPLAN_H
+#define MUXOPT_ANALYSIS_BRANCHPLAN_H
+
+#include "muxopt/Analysis/BranchMuxes.h"
+#include "muxopt/Cost/Decision.h"
+#include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace muxopt {
+
+class MuxAdvisor;
+class ReadableInfo;
+
+/// Prices and decides each mux of a BranchMuxes, innermost first. A mux that is
+/// worth flattening takes all those inside it along.
+class BranchPlan {
+public:
+  struct Entry {
+    MuxCosts Costs;
+    /// On the branch that the mux removes.
+    Evidence Test;
+    /// On the merged test that is left, if the mux has two targets.
+    Evidence Merged;
+    Decision Verdict{Form::Branch, ""};
+  };
+
+  BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
+             MuxAdvisor &Advisor);
+
+  const Entry &operator[](unsigned Mux) const { return Entries[Mux]; }
+  bool isFlat(unsigned Mux) const {
+    return Entries[Mux].Verdict.Choice == Form::Flat;
+  }
+
+  /// Why a jump remains at the end of \p BB even with all its muxes flat.
+  llvm::StringRef getBlocker(const llvm::BasicBlock &BB) const;
+
+  /// Gives one remark for each branch and switch of \p F.
+  void explain(const llvm::Function &F) const;
+
+private:
+  /// What a mux brings to the arm that holds it, those inside it included.
+  struct Total {
+    double Work = 0, GuardWork = 0;
+    /// Cycles that it loses by being flat.
+    double ExcessCycles = 0;
+    bool RedirectsStore = false;
+    /// The source asks for one of its branches.
+    bool Pinned = false;
+  };
+
+  Evidence getTest(const llvm::BasicBlock &BB, unsigned Before) const;
+  Total priceArm(const BranchMux &Mux, const BranchMux::Arm &Arm) const;
+  void priceMerges(const BranchMux &Mux, Entry &E, bool GuardsLoad) const;
+  Evidence mergeTests(unsigned Index);
+  void plan(unsigned Index);
+
+  const BranchMuxes &Muxes;
+  const ReadableInfo &Readable;
+  MuxAdvisor &Advisor;
+  std::vector<Entry> Entries;
+  std::vector<Total> Totals;
+};
+
+} // namespace muxopt
+
+#endif // MUXOPT_ANALYSIS_BRANCHPLAN_H

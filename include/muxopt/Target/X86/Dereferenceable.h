@@ -1,0 +1,69 @@
+//===- Dereferenceable.h - Keep LLVM from reading freed objects -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// LLVM 22 takes a pointer that is `dereferenceable`, such as a reference, to
+/// be readable for the whole function. So it turns
+///
+///     release(); return Kept ? Ref.Field : 0;
+///
+/// into a load and a select. X86CmovConversion often hides that by sinking the
+/// load again; with that pass out of the way, the load faults.
+///
+/// MuxOpt prevents the hoist. It drops the attribute everywhere before the
+/// optimizer starts, and restores it only on a parameter that is proved to have
+/// no use after anything that may free. A case that the proof does not cover
+/// loses some speculation, and stays right. MuxOpt's own rewrites still know
+/// the size, for as long as nothing may have been freed.
+///
+/// A function that may yet be inlined does not get it back. A load that ran
+/// early there could end up after a free in the caller, or read past an object
+/// that the caller holds by a plain pointer.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_TARGET_X86_DEREFERENCEABLE_H
+#define MUXOPT_TARGET_X86_DEREFERENCEABLE_H
+
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace muxopt {
+
+/// Marks the functions that cannot free, before LLVM has inferred anything.
+void inferNoFree(llvm::Module &M);
+
+/// Drops `dereferenceable` from \p F's parameters, calls and loads. That of a
+/// call's result is gone for good, unless \p TrustsResults.
+void dropDereferenceable(llvm::Function &F, bool TrustsResults);
+
+/// Drops it from parameters that are new, such as a coroutine's frame.
+void dropFromParameters(llvm::Function &F);
+
+/// Restores it where that is safe. Returns whether anything changed.
+bool restoreDereferenceable(llvm::Function &F,
+                            llvm::FunctionAnalysisManager &FAM,
+                            bool MayBeInlined);
+
+/// After the inliner, makes up for what LICM could not hoist without the
+/// attribute, so that the vectorizer sees the loops that it would have.
+void hoistFromLoops(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+/// InstCombine adds the attribute to each allocation of a constant size, and
+/// uses it at once. This hides the sizes from it while it runs.
+class AllocationHider {
+public:
+  void beforeInstCombine(llvm::Function &F);
+  void afterInstCombine(llvm::Function &F);
+
+private:
+  /// Calls that return their first operand.
+  llvm::SmallVector<llvm::WeakVH> Screens;
+};
+
+} // namespace muxopt
+
+#endif // MUXOPT_TARGET_X86_DEREFERENCEABLE_H

@@ -1,0 +1,124 @@
+//===- SplitLoads.cpp - Loads from a choice of fields ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// LLVM turns `c ? m.a : m.b` into one load from a selected address. That hides
+/// which bytes are read, so the load can pass no store, and `m.a = c ? d : m.a`
+/// is not seen to hold its value. Where every field is readable, it is undone.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/MuxAdvisor.h"
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/Transforms/Rewrites.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace muxopt;
+
+static constexpr unsigned MaxDepth = 4;
+
+namespace {
+
+/// Walks the tree of selects behind one load's address.
+class Splitter {
+public:
+  Splitter(LoadInst &Load, function_ref<bool(const SelectInst &)> IsWanted,
+           function_ref<void(const SelectInst &, SelectInst &)> OnCopy)
+      : Load(Load), DL(Load.getDataLayout()), B(&Load), IsWanted(IsWanted),
+        OnCopy(OnCopy) {}
+
+  /// With \p Emit, returns the load's value. Without, only says whether it
+  /// could by returning something.
+  Value *visit(Value *Ptr, int64_t Offset, bool Emit, unsigned Depth = 0) {
+    if (Depth > MaxDepth)
+      return nullptr;
+    const Address A = Address::at(Ptr, /*Size=*/0, DL);
+    Ptr = const_cast<Value *>(A.Base);
+    Offset += A.Offset;
+    if (auto *Select = dyn_cast<SelectInst>(Ptr))
+      return choose(*Select, Emit, Depth, [&](Value *Side) {
+        return visit(Side, Offset, Emit, Depth + 1);
+      });
+    Value *Base = nullptr, *Index = nullptr;
+    if (match(Ptr, m_PtrAdd(m_Value(Base), m_Value(Index))))
+      return visitIndex(Base, Offset, Index, Emit, Depth);
+
+    auto *Arg = dyn_cast<Argument>(Ptr);
+    if (!Arg || Depth == 0 || Arg->getType() != Load.getPointerOperandType() ||
+        !Address{Arg, Offset, Address::of(Load).Size}.isWithin(
+            getReadableBytes(*Arg)))
+      return nullptr;
+    return Emit
+               ? B.CreateAlignedLoad(
+                     Load.getType(),
+                     B.CreateConstGEP1_64(B.getInt8Ty(), Arg, Offset), Align(1))
+               : Ptr;
+  }
+
+private:
+  Value *visitIndex(Value *Base, int64_t Offset, Value *Index, bool Emit,
+                    unsigned Depth) {
+    if (auto *C = dyn_cast<ConstantInt>(Index);
+        C && C->getValue().isSignedIntN(32))
+      return visit(Base, Offset + C->getSExtValue(), Emit, Depth);
+    auto *Select = dyn_cast<SelectInst>(Index);
+    if (!Select || Depth > MaxDepth)
+      return nullptr;
+    return choose(*Select, Emit, Depth, [&](Value *Side) {
+      return visitIndex(Base, Offset, Side, Emit, Depth + 1);
+    });
+  }
+
+  Value *choose(SelectInst &Select, bool Emit, unsigned Depth,
+                function_ref<Value *(Value *)> Visit) {
+    Value *IfTrue =
+        Depth || IsWanted(Select) ? Visit(Select.getTrueValue()) : nullptr;
+    Value *IfFalse = IfTrue ? Visit(Select.getFalseValue()) : nullptr;
+    if (!Emit)
+      return IfFalse;
+    SelectInst *New =
+        B.Insert(SelectInst::Create(Select.getCondition(), IfTrue, IfFalse));
+    New->copyMetadata(Select);
+    OnCopy(Select, *New);
+    return New;
+  }
+
+  LoadInst &Load;
+  const DataLayout &DL;
+  IRBuilder<> B;
+  function_ref<bool(const SelectInst &)> IsWanted;
+  function_ref<void(const SelectInst &, SelectInst &)> OnCopy;
+};
+
+} // namespace
+
+void muxopt::splitSelectedLoads(
+    Function &F, const ReadableInfo &Readable,
+    function_ref<bool(const SelectInst &)> IsWanted,
+    function_ref<void(const SelectInst &, SelectInst &)> OnCopy) {
+  SmallVector<WeakTrackingVH> Replaced;
+  for (Instruction &I : instructions(F)) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    if (!Load || !Load->isSimple() || !Load->getType()->isIntegerTy() ||
+        !Readable.hasNoFreeSinceEntry(I))
+      continue;
+    Splitter S(*Load, IsWanted, OnCopy);
+    if (!S.visit(Load->getPointerOperand(), 0, /*Emit=*/false) ||
+        !MuxAdvisor::mayRewrite())
+      continue;
+    Load->replaceAllUsesWith(
+        S.visit(Load->getPointerOperand(), 0, /*Emit=*/true));
+    Replaced.emplace_back(Load);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+}

@@ -1,0 +1,314 @@
+//===- IfConvert.cpp - Branches into selects ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Works in three steps, so that each instruction is touched once however deep
+/// the nesting is:
+///
+///  1. Innermost first, each mux's arms are put in a row and followed by a new
+///     block that holds its selects:   Head -> A -> B -> Tail -> targets
+///  2. Whatever could fault in an arm gets the guard of its whole path.
+///  3. The rows of blocks are merged.
+///
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/BranchPlan.h"
+#include "muxopt/Analysis/Operands.h"
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/Transforms/Mux/Guard.h"
+#include "muxopt/Transforms/Mux/Speculate.h"
+#include "muxopt/Transforms/Rewrites.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CmpInstAnalysis.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+/// `Path && Test`, as one comparison if both compare the same two values.
+static Value *createAnd(IRBuilderBase &B, PathCondition Path,
+                        PathCondition Test) {
+  auto *X = dyn_cast<ICmpInst>(Path.Cond), *Y = dyn_cast<ICmpInst>(Test.Cond);
+  if (X && Y && X->getOperand(0) == Y->getOperand(0) &&
+      X->getOperand(1) == Y->getOperand(1) &&
+      predicatesFoldable(X->getPredicate(), Y->getPredicate())) {
+    auto GetCode = [](const ICmpInst *Cmp, bool Negated) {
+      return getICmpCode(Negated ? Cmp->getInversePredicate()
+                                 : Cmp->getPredicate());
+    };
+    CmpInst::Predicate Pred{};
+    if (Constant *Known = getPredForICmpCode(
+            GetCode(X, Path.Negated) & GetCode(Y, Test.Negated),
+            X->isSigned() || Y->isSigned(), X->getOperand(0)->getType(), Pred))
+      return Known;
+    return B.CreateICmp(Pred, X->getOperand(0), X->getOperand(1));
+  }
+  return Path.within(B, Test).Cond;
+}
+
+/// The condition of each arm of \p Mux, whose head ends in \p Term.
+static SmallVector<PathCondition, 2> getConditions(const BranchMux &Mux,
+                                                   Instruction &Term) {
+  auto *Switch = dyn_cast<SwitchInst>(&Term);
+  if (!Switch)
+    return {{Term.getOperand(0), false}, {Term.getOperand(0), true}};
+  // The first arm is the default, so it is whatever the others are not.
+  IRBuilder<> B(Switch);
+  SmallVector<PathCondition, 2> Conds(Mux.Arms.size());
+  auto Add = [&](PathCondition &Path, Value *V) {
+    Path.Cond = Path ? B.CreateOr(Path.Cond, V) : V;
+  };
+  for (auto [Arm, Cond] : drop_begin(zip_equal(Mux.Arms, Conds))) {
+    for (const auto &Case : Switch->cases())
+      if (Case.getCaseSuccessor() == Arm.Successor)
+        Add(Cond, B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()));
+    Add(Conds.front(), Cond.Cond);
+  }
+  Conds.front().Negated = true;
+  return Conds;
+}
+
+/// Turns `Path ? x + y : x` into `x + (Path ? y : 0)`, so that a running total
+/// waits for one operation and not two. Returns null if \p Step is not of that
+/// form.
+static Value *selectStep(IRBuilderBase &B, PathCondition Path, Value *Step,
+                         Value *Old) {
+  auto *Op = dyn_cast<BinaryOperator>(Step);
+  if (!Op || !Op->hasOneUse() || mayDependOn(Path.Cond, Old) ||
+      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or,
+                     Instruction::Xor},
+                    Op->getOpcode()))
+    return nullptr;
+  unsigned Other = Op->getOperand(0) == Old;
+  if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
+    return nullptr;
+  // `Step` itself stays: it may be a condition that a guard has yet to read.
+  return B.CreateBinOp(Op->getOpcode(), Old,
+                       Path.select(B, Op->getOperand(Other),
+                                   Constant::getNullValue(Op->getType())));
+}
+
+namespace {
+
+/// One mux being put in a row.
+class IfConverter {
+public:
+  /// \p Ends holds the block that now ends each arm, or the head's if the arm
+  /// is empty.
+  IfConverter(const BranchMux &Mux, Instruction &Term,
+              ArrayRef<PathCondition> Conds, ArrayRef<BasicBlock *> Ends)
+      : Mux(Mux), Term(Term), Conds(Conds), Ends(Ends),
+        Tail(BasicBlock::Create(Term.getContext(), "mux.flat",
+                                Term.getFunction(),
+                                Ends.back()->getNextNode())),
+        B(Tail) {
+    B.SetCurrentDebugLocation(Term.getDebugLoc());
+  }
+
+  BasicBlock *build(const BranchPlan::Entry &Plan) {
+    IsRequired = Plan.Test.Required;
+    InLoop = Plan.Costs.InTightLoop;
+    for (auto [First, Second] : Mux.Pairs)
+      mergeStores(*First, *Second);
+    for (BasicBlock *Target : Mux.Targets)
+      if (Target)
+        mergePhis(*Target);
+    Instruction *Exit = createExit(Plan.Merged);
+    link(*Exit);
+    return Tail;
+  }
+
+private:
+  /// The value of the arm that is taken. Arms that give null do not matter.
+  Value *choose(function_ref<Value *(unsigned)> GetValue) {
+    Value *Result = nullptr;
+    for (unsigned Arm = 0; Arm != Ends.size(); ++Arm) {
+      Value *V = GetValue(Arm);
+      if (!V)
+        continue;
+      Value *Chosen = Result ? Conds[Arm].select(B, V, Result) : V;
+      if (auto *Select = dyn_cast<SelectInst>(Chosen);
+          Select && Chosen != V && IsRequired)
+        setHint(*Select, Hint::Required);
+      Result = Chosen;
+    }
+    return Result;
+  }
+
+  void mergeStores(StoreInst &First, StoreInst &Second) {
+    for (unsigned Operand : {0, 1})
+      if (Operand == 0 || !isSameLocation(First, Second))
+        First.setOperand(Operand, choose([&](unsigned Arm) {
+                           return (Arm ? Second : First).getOperand(Operand);
+                         }));
+    First.setAlignment(std::min(First.getAlign(), Second.getAlign()));
+    First.dropUnknownNonDebugMetadata();
+    First.applyMergedLocation(First.getDebugLoc(), Second.getDebugLoc());
+    First.moveBefore(*Tail, Tail->end());
+    Second.eraseFromParent();
+  }
+
+  void mergePhis(BasicBlock &Target) {
+    for (PHINode &Phi : Target.phis()) {
+      auto GetValue = [&](unsigned Arm) -> Value * {
+        return is_contained(Mux.Arms[Arm].Targets, &Target)
+                   ? Phi.getIncomingValueForBlock(Ends[Arm])
+                   : nullptr;
+      };
+      Value *V = nullptr;
+      if (InLoop && Ends.size() == 2 && GetValue(0) && GetValue(1))
+        for (unsigned Arm : {0, 1})
+          if (!V)
+            V = selectStep(B, Conds[Arm], GetValue(Arm), GetValue(1 - Arm));
+      if (!V)
+        V = choose(GetValue);
+      Phi.removeIncomingValueIf(
+          [&](unsigned I) {
+            return is_contained(Ends, Phi.getIncomingBlock(I));
+          },
+          /*DeletePHIIfEmpty=*/false);
+      Phi.addIncoming(V, Tail);
+    }
+  }
+
+  /// Whether \p Arm goes on to the mux's first target.
+  PathCondition getTest(unsigned Arm) {
+    ArrayRef<BasicBlock *> Targets = Mux.Arms[Arm].Targets;
+    return {Targets.size() == 2 ? Ends[Arm]->getTerminator()->getOperand(0)
+                                : B.getTrue(),
+            Targets.front() != Mux.Targets.front()};
+  }
+
+  Value *mergeTests() {
+    if (!Mux.RemovesJump)
+      return Conds.front().Cond;
+    for (unsigned Fixed : {0, 1}) {
+      if (Mux.Arms[Fixed].Targets.size() == 2)
+        continue;
+      PathCondition Other = Conds[1 - Fixed], Test = getTest(1 - Fixed);
+      return getTest(Fixed).Negated
+                 ? createAnd(B, Other, Test)
+                 : PathCondition{createAnd(B, Other, Test.inverse()), true}.get(
+                       B);
+    }
+    return choose([&](unsigned Arm) { return getTest(Arm).get(B); });
+  }
+
+  Instruction *createExit(const Evidence &Merged) {
+    if (Mux.Targets.size() == 2) {
+      BranchInst *Br =
+          B.CreateCondBr(mergeTests(), Mux.Targets[0], Mux.Targets[1]);
+      // Without the hint, instruction selection would split the test again.
+      setHint(*Br, Hint::Unpredictable);
+      if (Merged.Source != Evidence::Heuristic)
+        setProbability(*Br, Merged.Prob);
+      return Br;
+    }
+    if (Mux.Targets.front())
+      return B.CreateBr(Mux.Targets.front());
+    Value *Result = choose([&](unsigned Arm) {
+      return cast<ReturnInst>(Ends[Arm]->getTerminator())->getReturnValue();
+    });
+    return Result ? B.CreateRet(Result) : B.CreateRetVoid();
+  }
+
+  void link(Instruction &Exit) {
+    if (auto *Switch = dyn_cast<SwitchInst>(&Term);
+        Switch && Switch->getDefaultDest() != Mux.Arms.front().Successor)
+      Switch->getDefaultDest()->removePredecessor(Term.getParent(),
+                                                  /*KeepOneInputPHIs=*/true);
+    BasicBlock *Head = Term.getParent(), *Last = Head;
+    auto JumpTo = [&](BasicBlock *Next) {
+      Instruction *Old = Last->getTerminator();
+      if (MDNode *LoopID = Old->getMetadata(LLVMContext::MD_loop))
+        Exit.setMetadata(LLVMContext::MD_loop, LoopID);
+      Old->eraseFromParent();
+      BranchInst::Create(Next, Last);
+    };
+    for (auto [Arm, End] : zip_equal(Mux.Arms, Ends)) {
+      if (Arm.Blocks.empty())
+        continue;
+      FoldSingleEntryPHINodes(Arm.Successor);
+      JumpTo(Arm.Successor);
+      Last = End;
+    }
+    JumpTo(Tail);
+  }
+
+  const BranchMux &Mux;
+  Instruction &Term;
+  ArrayRef<PathCondition> Conds;
+  ArrayRef<BasicBlock *> Ends;
+  BasicBlock *Tail;
+  IRBuilder<> B;
+  bool IsRequired = false, InLoop = false;
+};
+
+} // namespace
+
+void muxopt::finishMergedBlock(BasicBlock &BB) {
+  for (Instruction &I : make_early_inc_range(reverse(BB))) {
+    if (isInstructionTriviallyDead(&I)) {
+      I.eraseFromParent();
+    } else if (I.mayWriteToMemory()) {
+      I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+      I.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
+    }
+  }
+}
+
+/// Merges \p BB with the blocks that only it leads to.
+static void mergeChain(BasicBlock &BB) {
+  while (BasicBlock *Next = BB.getSingleSuccessor())
+    if (Next->getSinglePredecessor() != &BB || !MergeBlockIntoPredecessor(Next))
+      break;
+}
+
+void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
+                             const ReadableInfo &Readable,
+                             const DominatorTree &DT, MemoryGuard &Memory,
+                             FloatGuard &Floats) {
+  Speculator Spec(Readable, DT, Memory, Floats);
+  SmallVector<unsigned> Chosen;
+  for (auto [Index, Mux] : enumerate(Muxes.muxes()))
+    if (Plan.isFlat(Index)) {
+      Chosen.push_back(Index);
+      Spec.addArms(Mux);
+    }
+  Spec.strip();
+
+  DenseMap<BasicBlock *, BasicBlock *> Tails;
+  SmallSetVector<BasicBlock *, 16> Heads;
+  for (unsigned Index : Chosen) {
+    const BranchMux &Mux = Muxes.muxes()[Index];
+    Instruction &Term = *Tails.lookup_or(Mux.Head, Mux.Head)->getTerminator();
+    SmallVector<BasicBlock *, 2> Ends;
+    for (const BranchMux::Arm &Arm : Mux.Arms) {
+      BasicBlock *End = Arm.Blocks.empty() ? Mux.Head : Arm.Blocks.back();
+      Ends.push_back(Tails.lookup_or(End, End));
+    }
+    SmallVector<PathCondition, 2> Conds = getConditions(Mux, Term);
+    Spec.setConditions(Mux, Conds, Term);
+    Tails[Mux.Head] = IfConverter(Mux, Term, Conds, Ends).build(Plan[Index]);
+    Heads.insert(Mux.Head);
+  }
+
+  Spec.guard();
+  SmallVector<WeakVH> Chains(reverse(Heads));
+  for (Value *Head : Chains)
+    if (Head)
+      mergeChain(*cast<BasicBlock>(Head));
+  for (Value *Head : Chains)
+    if (auto *BB = cast_or_null<BasicBlock>(Head)) {
+      finishMergedBlock(*BB);
+      Floats.guardSelected(*BB);
+    }
+}
