@@ -3,9 +3,16 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-foreach(file include/muxopt/hints.h share/muxopt/verilator.mk)
-  configure_file(${file} ${file} COPYONLY)
-endforeach()
+configure_file(include/muxopt/hints.h include/muxopt/hints.h COPYONLY)
+
+# How the hot files of a trained hardware model are compiled, by verilator.mk and
+# by `muxopt tune`. Vector code hides the work that a branch could skip, and is
+# longer to fetch.
+set(MUXOPT_MODEL_LEVEL -O3)
+set(MUXOPT_MODEL_FLAG -fno-slp-vectorize)
+configure_file(share/muxopt/verilator.mk.in share/muxopt/verilator.mk @ONLY)
+
+option(MUXOPT_ENABLE_ASSERTIONS "Check invariants, and keep statistics" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -23,6 +30,7 @@ target_compile_definitions(MuxOptHeaders INTERFACE
   MUXOPT_VERSION="${PROJECT_VERSION}")
 target_compile_options(MuxOptHeaders INTERFACE
   -Wall -Wextra -fno-lto -fno-exceptions
+  $<$<BOOL:${MUXOPT_ENABLE_ASSERTIONS}>:-UNDEBUG>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 
 # add_muxopt_library(Folder [dependency...]) builds lib/Folder as MuxOptFolder.

@@ -2,7 +2,7 @@
 install(TARGETS muxopt muxopt-cc muxopt-c++ DESTINATION bin)
 install(TARGETS MuxOptModule MuxOptRuntime DESTINATION lib)
 install(FILES include/muxopt/hints.h DESTINATION include/muxopt)
-install(DIRECTORY share/muxopt DESTINATION share)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/muxopt DESTINATION share)
 install(FILES README.md LICENSE DESTINATION share/doc/muxopt)
 install(DIRECTORY docs DESTINATION share/doc/muxopt)
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from . import harness, profiles
+from . import harness
 from .common import CLANG, PLUGIN, RUNTIME, Failure, batches, gather, run
 from .generator import secrets
-from .settings import LEVELS, Setting
+from .settings import LEVELS, Setting, scramble
 from .verdicts import Miscompile, compile_verified
 
 BATCH = 200
@@ -63,7 +63,7 @@ def _builds(
     run([trainee], env={"MUXOPT_PROFILE_FILE": str(profile)})
     flags.append(f"-mllvm=-muxopt-profile-use={profile}")
     yield "trained", stock, _observe(_clang(source, *flags))
-    profile.write_bytes(profiles.randomize(profile.read_bytes(), seed))
+    scramble(profile, seed)
     yield "from a random profile", stock, _observe(_clang(source, *flags))
 
     module = source.with_suffix(".bc")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from . import apx, generator, profiles, settings
+from . import apx, generator, settings
 from .common import PLUGIN, Failure, batches, gather
 from .generator import GENERAL, Kind
 from .harness import FAULT, execute
@@ -30,7 +30,7 @@ def _results(source: Path, setting: Setting, seed: int, plugin: Path) -> Iterato
         profile = source.with_suffix(".muxprof")
         training = [*flags, "-mllvm=-muxopt-profile-generate"]
         yield execute(source, training, {"MUXOPT_PROFILE_FILE": str(profile)})
-        profile.write_bytes(profiles.randomize(profile.read_bytes(), seed))
+        settings.scramble(profile, seed)
         flags.append(f"-mllvm=-muxopt-profile-use={profile}")
     yield execute(source, flags)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .common import PLUGIN
+from .common import MUX_TOOL, PLUGIN, run
 
 LEVELS = ["-O2", "-O3", "-Os"]
 STRESS_MODES = ["flatten", "branch", "random"]
@@ -52,3 +52,8 @@ def extra(turn: int) -> Setting:
     """Twelve turns cover every extra setting at every level."""
     lap, index = divmod(turn, len(EXTRAS))
     return replace(EXTRAS[index], level=LEVELS[lap % len(LEVELS)])
+
+
+def scramble(profile: Path, seed: int) -> None:
+    """Fills a profile with random counts."""
+    run([MUX_TOOL, "merge", profile, f"--scramble={seed}", "-o", profile])

@@ -39,6 +39,9 @@ config.substitutions += [
     ("%fresh", "rm -rf %t && mkdir -p %t && cd %t"),
 ]
 
+if config.has_assertions:
+    config.available_features.add("asserts")
+
 newer_verilator = build / "conda" / "bin" / "verilator"
 if newer_verilator.exists():
     config.available_features.add("verilator-5.052")

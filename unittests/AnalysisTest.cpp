@@ -148,7 +148,7 @@ TEST_F(Analysis, OnlyAConditionOnTheChainLengthensIt) {
   EXPECT_DOUBLE_EQ(R.getBranchCycles(Wrap, 0), 1);
 }
 
-TEST_F(Analysis, AFoldNeedsOnlyTheGuardsThatItUses) {
+TEST_F(Analysis, AFoldNeedsOnlyTheAssumptionsThatItUses) {
   Function &F = parse(R"(
     define i32 @f(ptr %p, ptr %q, i32 %x) {
       %a = load i32, ptr %p
@@ -160,11 +160,12 @@ TEST_F(Analysis, AFoldNeedsOnlyTheGuardsThatItUses) {
       %tree = or i32 %masked, %x
       ret i32 %tree
     })");
-  Constant *Zero = ConstantInt::get(F.getReturnType(), 0);
-  MaskMux Mux =
-      Folder(F.front(), TTI).fold({{get("a"), Zero}, {get("b"), Zero}}, 99);
-  EXPECT_EQ(Mux.Guards.size(), 1U);
-  EXPECT_EQ(Mux.Folds.lookup(get("tree")), F.getArg(2));
+  const DominantValue Zero{{1, 0},
+                           ConstantInt::get(Type::getInt32Ty(Context), 0)};
+  Specialization Special = Folder(to_vector(make_pointer_range(F.front())), TTI)
+                               .fold({{get("a"), Zero}, {get("b"), Zero}}, 99);
+  EXPECT_EQ(Special.Assumptions.size(), 1U);
+  EXPECT_EQ(Special.Folds.lookup(get("tree")), F.getArg(2));
 }
 
 TEST_F(Analysis, ASearchThatGivesUpClaimsNothing) {
@@ -180,15 +181,15 @@ TEST_F(Analysis, ASearchThatGivesUpClaimsNothing) {
 }
 
 // Saved profiles hold these hashes, so the value must never change.
-TEST_F(Analysis, ShapesIgnoreOffsetsAndAreStable) {
+TEST_F(Analysis, FingerprintsIgnoreOffsetsAndAreStable) {
   auto GetFingerprint = [&](const std::string &Offset,
                             const std::string &Limit) {
-    return findSites(
-               parse("define i32 @f(ptr %p) { %q = getelementptr i8, ptr %p, "
-                     "i64 " +
-                     Offset + " %v = load i32, ptr %q %c = icmp ult i32 %v, " +
-                     Limit + " %s = select i1 %c, i32 1, i32 2 ret i32 %s }"),
-               false)
+    return Sites(parse("define i32 @f(ptr %p) { %q = getelementptr i8, ptr %p, "
+                       "i64 " +
+                       Offset +
+                       " %v = load i32, ptr %q %c = icmp ult i32 %v, " + Limit +
+                       " %s = select i1 %c, i32 1, i32 2 ret i32 %s }"),
+                 LoopInfo(), false)
         .front()
         .Fingerprint;
   };

@@ -57,7 +57,7 @@ TEST(CostModel, HintsOutweighCosts) {
             Form::Branch);
 }
 
-TEST(CostModel, JumpsCostMoreInSprawlingCode) {
+TEST(CostModel, JumpsCostMoreInFrontendBoundCode) {
   MuxCosts Costs{1, 0, 1};
   EXPECT_EQ(choose(Costs, measured(0, 0), Form::Flat), Form::Branch);
   Costs.FrontendBound = true;

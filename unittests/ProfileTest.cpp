@@ -18,18 +18,20 @@ static std::string makeFile(const std::vector<uint32_t> &Fingerprints) {
   UnitInfo Unit;
   Unit.Source = "dir/caf\xc3\xa9 au lait.c";
   Unit.Functions = {
-      {"f", false, {}, 0, static_cast<uint32_t>(Fingerprints.size())}};
+      {"f", false, 0, static_cast<uint32_t>(Fingerprints.size())}};
   Unit.Kinds.assign(Fingerprints.size(), SiteKind::Branch);
   Unit.Fingerprints = Fingerprints;
-  Unit.Muxes.assign(Fingerprints.size(),
-                    {Unit.Source, 7, 3, {1.5}, Form::Flat, "why"});
+  Unit.Notes.assign(Fingerprints.size(),
+                    {Unit.Source, 7, 3, 1.5, 0, 0, 0, Form::Flat, "why"});
   std::string File =
       std::string(sizeof(format::FileHeader), '\0') + Unit.encode();
   for (uint64_t Site = 0; Site != Fingerprints.size(); ++Site) {
     Counters C{Site + 1, 0, 0, 0, 0, 0};
     File.append(reinterpret_cast<const char *>(&C), sizeof C);
   }
-  format::seal(File.data(), File.size());
+  const size_t UnitsEnd = File.size();
+  File.resize(UnitsEnd + format::getDirectoryRoom(UnitsEnd));
+  File.resize(format::seal(File.data(), UnitsEnd));
   return File;
 }
 
@@ -46,8 +48,8 @@ TEST(Profile, MergingAddsEqualUnitsAndKeepsOthers) {
   ASSERT_EQ(Sum.units().size(), 2U);
   const Profile::Unit &Twice = Sum.units()[Sum.units()[0].Counts.size() == 1];
   EXPECT_EQ(Twice.Counts[1].Count, 4U);
-  EXPECT_EQ(Twice.Info.Muxes[1].File, "dir/caf\xc3\xa9 au lait.c");
-  EXPECT_EQ(Twice.Info.Muxes[1].Costs.TrueWork, 1.5);
+  EXPECT_EQ(Twice.Info->Notes[1].File, "dir/caf\xc3\xa9 au lait.c");
+  EXPECT_EQ(Twice.Info->Notes[1].TrueCycles, 1.5);
 }
 
 TEST(Profile, EveryTruncationAndEveryChangedByteIsRefused) {
@@ -60,6 +62,13 @@ TEST(Profile, EveryTruncationAndEveryChangedByteIsRefused) {
                       .starts_with("cannot use profile 'name': it is"))
           << At;
   }
+}
+
+TEST(Profile, CountersSaturate) {
+  Counters Sum{UINT64_MAX - 1, 1, 0, 0, 0, 0};
+  Sum.add({5, 5, 0, 0, 0, 0});
+  EXPECT_EQ(Sum.Count, UINT64_MAX);
+  EXPECT_EQ(Sum.True, 6U);
 }
 
 TEST(Matcher, KeepsDataAcrossEdits) {

@@ -14,6 +14,7 @@
 #include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/FloatTraps.h"
+#include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/StorePairs.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -294,4 +295,27 @@ SmallVector<unsigned> BranchMuxes::getPrerequisites(unsigned Mux) const {
       if (ArrayRef<unsigned> Inner = getMuxesAt(BB); !Inner.empty())
         Needed.push_back(Inner.back());
   return Needed;
+}
+
+BranchMuxes::BranchMuxes(Function &F, FunctionAnalysisManager &FAM)
+    : BranchMuxes(F, FAM.getResult<MemoryOrderAnalysis>(F)) {}
+
+void BranchMuxes::print(raw_ostream &OS, Function &F) const {
+  auto PrintBlocks = [&](ArrayRef<BasicBlock *> Blocks) {
+    interleaveComma(Blocks, OS << '[', [&](const BasicBlock *BB) {
+      OS << (BB ? BB->getNameOrAsOperand() : "return");
+    });
+    OS << ']';
+  };
+  for (const BranchMux &Mux : Muxes) {
+    OS << "  " << Mux.Head->getNameOrAsOperand() << ": arms ";
+    for (const BranchMux::Arm &Arm : Mux.Arms)
+      PrintBlocks(Arm.Blocks);
+    OS << " lead to ";
+    PrintBlocks(Mux.Targets);
+    OS << "; shared stores: " << Mux.Pairs.size() << '\n';
+  }
+  for (const BasicBlock &BB : F)
+    if (StringRef Blocker = getBlocker(&BB); !Blocker.empty())
+      OS << "  " << BB.getNameOrAsOperand() << ": " << Blocker << '\n';
 }

@@ -6,11 +6,16 @@
 
 #include "muxopt/Analysis/BranchPlan.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/ConditionEvidence.h"
 #include "muxopt/Analysis/FloatTraps.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
+#include "muxopt/Analysis/Work.h"
+#include "muxopt/Cost/Parameters.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -18,15 +23,13 @@
 using namespace llvm;
 using namespace muxopt;
 
-/// An address computation and a cmov. A store also keeps later loads guessing
-/// at its address.
-static constexpr double LoadGuardWork = 2, StoreGuardWork = 3;
-/// A copy of the mask, and an `and` with it.
-static constexpr double FloatGuardWork = 2;
-
-BranchPlan::BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
-                       MuxAdvisor &Advisor)
-    : Muxes(Muxes), Readable(Readable), Advisor(Advisor),
+BranchPlan::BranchPlan(Function &F, FunctionAnalysisManager &FAM)
+    : Muxes(FAM.getResult<BranchMuxAnalysis>(F)),
+      Readable(FAM.getResult<ReadableAnalysis>(F)),
+      LI(FAM.getResult<LoopAnalysis>(F)),
+      TTI(FAM.getResult<TargetIRAnalysis>(F)),
+      Paths(FAM.getResult<CriticalPathAnalysis>(F)),
+      Advisor(FAM.getResult<MuxAdvisorAnalysis>(F)),
       Entries(Muxes.muxes().size()), Totals(Entries.size()) {
   auto All = seq<unsigned>(Entries.size());
   for (unsigned Index : All)
@@ -35,15 +38,18 @@ BranchPlan::BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
     if (isFlat(Index))
       for (unsigned Inner : Muxes.getPrerequisites(Index))
         if (!isFlat(Inner)) {
-          Entries[Inner].Verdict.Choice = Form::Flat;
-          Entries[Inner].Verdict.Reason = "it is part of a larger mux";
+          Entries[Inner].Result.Choice = Form::Flat;
+          Entries[Inner].Result.Reason = "it is part of a larger mux";
         }
-  for (unsigned Index : All)
+}
+
+void BranchPlan::limit(function_ref<bool()> IsAllowed) {
+  for (unsigned Index : seq<unsigned>(Entries.size()))
     if (isFlat(Index) &&
         (!all_of(Muxes.getPrerequisites(Index),
                  [&](unsigned Inner) { return isFlat(Inner); }) ||
-         !MuxAdvisor::mayRewrite()))
-      Entries[Index].Verdict = {Form::Branch, "of the debug counter"};
+         !IsAllowed()))
+      Entries[Index].Result = {Form::Branch, "of the debug counter"};
 }
 
 /// The evidence on the test that ends \p BB once its muxes with numbers below
@@ -51,7 +57,7 @@ BranchPlan::BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
 Evidence BranchPlan::getTest(const BasicBlock &BB, unsigned Before) const {
   ArrayRef<unsigned> Here = Muxes.getMuxesAt(&BB);
   const unsigned *It = lower_bound(Here, Before);
-  return It == Here.begin() ? Advisor.getEvidence(*BB.getTerminator())
+  return It == Here.begin() ? getEvidence(*BB.getTerminator(), LI)
                             : Entries[*std::prev(It)].Merged;
 }
 
@@ -79,21 +85,21 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
           return Pair.first == &Store || Pair.second == &Store;
         }))
       return;
-    Sum.GuardWork += StoreGuardWork;
+    Sum.GuardWork += param::StoreGuardWork;
     const BasicBlock *Proof = Readable.getProof(Store);
     Sum.RedirectsStore |=
         (!Proof || Inside.contains(Proof)) && !updatesComparedValue(Mux, Store);
   };
   for (const BasicBlock *BB : Arm.Blocks) {
     for (const Instruction &I : *BB) {
-      Sum.Work += getWork(I, Advisor.getTTI());
-      Sum.GuardWork += FloatGuardWork * countFloatGuards(I);
+      Sum.Work += getWork(I, TTI);
+      Sum.GuardWork += param::FloatGuardWork * countFloatGuards(I);
       if (isa<StoreInst, MemIntrinsic>(I)) {
         PriceStore(I);
       } else if (isa<LoadInst>(I)) {
         const BasicBlock *Proof = Readable.getProof(I);
         if (!Proof || Inside.contains(Proof))
-          Sum.GuardWork += LoadGuardWork;
+          Sum.GuardWork += param::LoadGuardWork;
       }
     }
     ArrayRef<unsigned> Inner = Muxes.getMuxesAt(BB);
@@ -113,13 +119,13 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
 }
 
 void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
-                             bool GuardsLoad) const {
+                             bool HasGuard) const {
   const double Steps = static_cast<double>(Mux.Arms.size()) - 1;
   double Work = static_cast<double>(Mux.Pairs.size());
   SmallVector<Merge> Merges;
   for (const BasicBlock *Target : Mux.Targets) {
     if (!Target) {
-      Work += MuxAdvisor::getMergeWork(Mux.Head->getParent()->getReturnType());
+      Work += getMergeWork(Mux.Head->getParent()->getReturnType());
       continue;
     }
     for (const PHINode &Phi : Target->phis()) {
@@ -137,7 +143,7 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
             return is_contained(Arm.Targets, Target);
           }) < 2)
         continue;
-      Work += MuxAdvisor::getMergeWork(Phi.getType());
+      Work += getMergeWork(Phi.getType());
       Merges.push_back({&Phi, First, Last});
     }
   }
@@ -145,11 +151,11 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
   if (const auto *Switch = dyn_cast<SwitchInst>(Mux.Head->getTerminator()))
     Work += Switch->getNumCases() / Steps;
   if (Mux.Targets.size() == 2 && Mux.RemovesJump)
-    Work += 3;
+    Work += param::MergedTestWork;
   E.Costs.MergeWork = static_cast<float>(Work * Steps);
-  E.Costs.ChainCycles = static_cast<float>(Advisor.getChainCycles(
+  E.Costs.ChainCycles = static_cast<float>(Paths.getAddedCycles(
       *Mux.Head, Merges, Mux.Head->getTerminator()->getOperand(0), E.Test.Prob,
-      GuardsLoad));
+      HasGuard));
 }
 
 /// Works out the evidence on the merged test of a mux with two targets. Returns
@@ -174,9 +180,9 @@ Evidence BranchPlan::mergeTests(unsigned Index) {
                                                                 : 1 - ToFront);
   }
   E.Merged.Prob = Prob;
-  if (E.Merged.isHintedUnpredictable()) {
+  if (isHintedUnpredictable(E.Merged)) {
     // Clang hints every test of `a && b` but the first.
-    return E.Test.isWeak() && !E.Test.HighConfidence ? E.Merged : E.Test;
+    return E.Test.isGuess() && !E.Test.HighConfidence ? E.Merged : E.Test;
   }
   E.Merged.Miss = std::min(Misses, Randomness * std::min(Prob, 1 - Prob));
   E.Merged.Source = std::min(E.Merged.Source, E.Test.Source);
@@ -232,25 +238,26 @@ void BranchPlan::plan(unsigned Index) {
   } else if (E.Costs.KeepsJump) {
     Gain = mergeTests(Index);
   }
-  E.Verdict = Advisor.decide(E.Costs, Gain, Form::Branch);
+  E.Result = Advisor.decide(E.Costs, Gain, Form::Branch);
   if (!Mux.RemovesJump) {
-    E.Verdict.Choice = Form::Branch;
-    E.Verdict.Reason = getBlocker(*Mux.Head);
+    E.Result.Choice = Form::Branch;
+    E.Result.Reason = getBlocker(*Mux.Head);
   } else if (Sum.Pinned && !Advisor.isForced())
-    E.Verdict = {Form::Branch,
-                 "an arm has a branch that is hinted predictable"};
-  Sum.Pinned |= E.Test.isHintedPredictable();
-  Sum.ExcessCycles = isFlat(Index) ? 0 : E.Verdict.getExcessCycles(Form::Flat);
+    E.Result = {Form::Branch, "an arm has a branch that is hinted predictable"};
+  Sum.Pinned |= isHintedPredictable(E.Test, Advisor.getMachine());
+  Sum.ExcessCycles =
+      isFlat(Index) ? 0 : E.Result.Cycles.getExcessCycles(Form::Flat);
 }
 
 StringRef BranchPlan::getBlocker(const BasicBlock &BB) const {
-  if (Advisor.endsLoop(BB))
+  if (const Loop *L = LI.getLoopFor(&BB); L && L->isLoopExiting(&BB))
     return "it ends a loop";
   StringRef Blocker = Muxes.getBlocker(&BB);
   return Blocker.empty() ? "all its sides lead to one place" : Blocker;
 }
 
-void BranchPlan::explain(const Function &F) const {
+void BranchPlan::forEachVerdict(
+    const Function &F, function_ref<void(const Verdict &)> Visit) const {
   // The test that ends an arm lives on in the mux's merged test.
   SmallPtrSet<const BasicBlock *, 16> Merged;
   for (auto [Index, Mux] : enumerate(Muxes.muxes()))
@@ -266,16 +273,20 @@ void BranchPlan::explain(const Function &F) const {
     const unsigned *Kept =
         find_if(Here, [&](unsigned M) { return !isFlat(M); });
     for (unsigned Mux : make_range(Here.begin(), Kept))
-      Advisor.explain(Term, Form::Branch, Entries[Mux].Verdict,
-                      Entries[Mux].Test);
+      Visit({&Term, Form::Branch, Entries[Mux].Result, Entries[Mux].Test});
     if (Merged.contains(&BB))
       continue;
     if (Kept != Here.end()) {
-      Advisor.explain(Term, Form::Branch, Entries[*Kept].Verdict,
-                      Entries[*Kept].Test);
+      Visit({&Term, Form::Branch, Entries[*Kept].Result, Entries[*Kept].Test});
     } else if (Here.empty() || Entries[Here.back()].Costs.KeepsJump) {
-      Advisor.explain(Term, Form::Branch, {Form::Branch, getBlocker(BB)},
-                      getTest(BB, Entries.size()));
+      Visit({&Term,
+             Form::Branch,
+             {Form::Branch, getBlocker(BB)},
+             getTest(BB, Entries.size())});
     }
   }
+}
+
+void BranchPlan::print(raw_ostream &OS, Function &F) const {
+  forEachVerdict(F, [&](const Verdict &V) { V.print(OS); });
 }

@@ -1,19 +1,13 @@
-//===- ConditionKinds.cpp - Guesses from the shape of a condition ---------===//
+//===- ConditionKinds.cpp - Guesses from the code of a condition ----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//===----------------------------------------------------------------------===//
-///
-/// \file
-/// A guessed miss rate is the rate on random data times the chance that the
-/// data is random. The values were set on the kernels and the real programs of
-/// docs/benchmarks.md.
-///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/ConditionKinds.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/Operands.h"
+#include "muxopt/Cost/Parameters.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -22,11 +16,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
-
-static Evidence guess(double Prob, double Miss, StringRef Why,
-                      bool HighConfidence = false) {
-  return {Prob, Miss, Evidence::Heuristic, Why, HighConfidence};
-}
 
 static Evidence negateIf(bool Negate, Evidence E) {
   if (Negate)
@@ -71,7 +60,7 @@ static SmallVector<Merge> getMerges(const Instruction &Site) {
   return Merges;
 }
 
-/// Whether \p V depends on what \p Result was in the round before.
+/// Whether \p V depends on what \p Result was in the iteration before.
 static bool isSteeredBy(const Value *V, const Value *Result, const Loop &L) {
   return mayDependOn(V, [&](const Value *X) {
     const auto *Phi = dyn_cast<PHINode>(X);
@@ -146,19 +135,19 @@ static Evidence guessEquality(const CmpInst &Cmp, const Loop *L) {
   const Value *LHS = Cmp.getOperand(0), *RHS = Cmp.getOperand(1);
   bool IsUnequal = !Cmp.isTrueWhenEqual();
   if (isa<ConstantPointerNull>(RHS))
-    return negateIf(IsUnequal, guess(0.2, 0.01, "tests for null", true));
+    return negateIf(IsUnequal, getPrior(ConditionKind::Null));
   if (match(RHS, m_Zero()) || match(LHS, m_And(m_Value(), m_Constant())))
-    return guess(0.5, L ? 0.15 : 0.04, "tests a flag");
-  return negateIf(IsUnequal, guess(0.05, 0.015, "tests for equality"));
+    return getPrior(L ? ConditionKind::FlagInLoop : ConditionKind::Flag);
+  return negateIf(IsUnequal, getPrior(ConditionKind::Equality));
 }
 
 static Evidence guessCondition(const Value *Cond, const Instruction &Site,
                                const Loop *L, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 3;
   if (L && L->isLoopInvariant(Cond))
-    return guess(0.5, 0, "does not change in the loop");
+    return getPrior(ConditionKind::Invariant);
   if (L && isCount(Cond, *L))
-    return guess(0.5, 0.02, "depends only on loop counters");
+    return getPrior(ConditionKind::Counter);
 
   const Value *A = nullptr, *B = nullptr;
   if (Depth < MaxDepth) {
@@ -170,32 +159,31 @@ static Evidence guessCondition(const Value *Cond, const Instruction &Site,
     if (IsOr || match(Cond, m_LogicalAnd(m_Value(A), m_Value(B)))) {
       Evidence X = negateIf(IsOr, guessCondition(A, Site, L, Depth + 1));
       Evidence Y = negateIf(IsOr, guessCondition(B, Site, L, Depth + 1));
-      return negateIf(IsOr, guess(X.Prob * Y.Prob,
-                                  (X.Miss * Y.Prob) + (Y.Miss * X.Prob),
-                                  "joins several tests"));
+      return negateIf(IsOr,
+                      {X.Prob * Y.Prob, (X.Miss * Y.Prob) + (Y.Miss * X.Prob),
+                       Evidence::Heuristic, "joins several tests"});
     }
   }
 
   const auto *Cmp = dyn_cast<CmpInst>(Cond);
   if (!Cmp)
-    return guess(0.5, L ? 0.15 : 0.04, "tests a flag");
+    return getPrior(L ? ConditionKind::FlagInLoop : ConditionKind::Flag);
   if (Cmp->isEquality())
     return guessEquality(*Cmp, L);
   if (std::optional<bool> Hits = L ? matchClamp(Site, *Cmp, *L) : std::nullopt)
-    return negateIf(!*Hits,
-                    guess(0.01, 0, "keeps a pointer in its buffer", true));
+    return negateIf(!*Hits, getPrior(ConditionKind::Clamp));
   if (Cmp->getOperand(0)->getType()->isPointerTy() || guardsIndex(Site, *Cmp))
-    return guess(0.5, 0.02, "checks a bound", true);
+    return getPrior(ConditionKind::Bound);
   if (!L)
-    return guess(0.5, isa<Constant>(Cmp->getOperand(1)) ? 0.05 : 0.15,
-                 "compares two values");
+    return getPrior(isa<Constant>(Cmp->getOperand(1)) ? ConditionKind::Threshold
+                                                      : ConditionKind::Order);
   if (std::optional<bool> Keeps = matchRunningExtremum(Site, *Cmp, *L))
-    return negateIf(*Keeps, guess(0.03, 0.02, "tracks a running extremum"));
+    return negateIf(*Keeps, getPrior(ConditionKind::Extremum));
   if (mayDependOn(Cmp, [&](const Value *V) {
         return isa<LoadInst>(V) && !L->isLoopInvariant(V);
       }))
-    return guess(0.5, 0.35, "orders freshly loaded data");
-  return guess(0.5, 0.2, "compares two values");
+    return getPrior(ConditionKind::LoadedOrder);
+  return getPrior(ConditionKind::OrderInLoop);
 }
 
 Evidence muxopt::guessEvidence(const Instruction &Site, const LoopInfo &LI) {
@@ -203,26 +191,11 @@ Evidence muxopt::guessEvidence(const Instruction &Site, const LoopInfo &LI) {
   // The condition is the first operand of a select, a branch and a switch.
   const Value *Cond = Site.getOperand(0);
   if (isa<SwitchInst>(Site))
-    return guess(0.5, L && !L->isLoopInvariant(Cond) ? 0.2 : 0.05,
-                 "picks one of several cases");
+    return getPrior(L && !L->isLoopInvariant(Cond) ? ConditionKind::SwitchInLoop
+                                                   : ConditionKind::Switch);
   if (L && isa<BranchInst>(Site))
     for (unsigned Side : {0, 1})
       if (!L->contains(Site.getSuccessor(Side)))
-        return negateIf(Side, guess(0.05, 0.03, "ends a loop", true));
+        return negateIf(Side, getPrior(ConditionKind::LoopExit));
   return guessCondition(Cond, Site, L);
-}
-
-std::optional<double> muxopt::guessIdleSide(const BranchInst &Br) {
-  constexpr double Busy = 0.1;
-  CmpPredicate Pred;
-  const Value *Against = nullptr;
-  bool IsIdleIfTrue = false;
-  if (match(Br.getCondition(), m_ICmp(Pred, m_Value(), m_Value(Against)))) {
-    if (!ICmpInst::isEquality(Pred))
-      return std::nullopt;
-    IsIdleIfTrue = (Pred == ICmpInst::ICMP_EQ) == match(Against, m_Zero());
-  } else if (!isa<TruncInst>(Br.getCondition())) {
-    return std::nullopt;
-  }
-  return IsIdleIfTrue ? 1 - Busy : Busy;
 }

@@ -25,7 +25,7 @@ bool muxopt::mayFreeOrSynchronize(const Instruction &I) {
   if ((Call->onlyReadsMemory() || Call->hasFnAttr(Attribute::NoFree)) &&
       Call->hasFnAttr(Attribute::NoSync))
     return false;
-  return !Call->hasFnAttr(NoFreeAttr);
+  return !Call->hasFnAttr(attr::NoFree);
 }
 
 EpochCounter::EpochCounter(Function &F, DominatorTree &DT, Predicate Ends)

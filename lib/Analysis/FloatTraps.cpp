@@ -28,11 +28,11 @@ bool muxopt::mayTrapOn(const Use &U) {
   if (!isa<FCmpInst, FPExtInst, FPTruncInst>(User) ||
       User.getType()->isVectorTy())
     return true;
-  // A select of floats may compare with `minsd` or `cmpltsd`.
-  if (isa<FCmpInst>(User) && any_of(User.users(), [](const llvm::User *Mux) {
-        const auto *Select = dyn_cast<SelectInst>(Mux);
-        return Select && hasNativeForm(*Select) &&
-               nativeFormTrapsOnNaN(*Select);
+  // A select of floats may be made with a comparison that traps on any NaN.
+  if (const auto *Cmp = dyn_cast<FCmpInst>(&User);
+      Cmp && !Cmp->isCommutative() &&
+      any_of(Cmp->users(), [](const Value *Mux) {
+        return isa<SelectInst>(Mux) && Mux->getType()->isFloatingPointTy();
       }))
     return true;
   // These trap only on a signalling NaN, which no arithmetic gives.
@@ -62,23 +62,4 @@ unsigned muxopt::countFloatGuards(const Instruction &I) {
     return mayTrapOn(U) && !isa<Constant>(U) &&
            !(Def && Def->getParent() == I.getParent() && mayTrapInFloat(*Def));
   });
-}
-
-bool muxopt::hasNativeForm(const SelectInst &Select) {
-  Type *Ty = Select.getType();
-  const auto *Cmp = dyn_cast<FCmpInst>(Select.getCondition());
-  if (!Cmp || !(Ty->isFloatTy() || Ty->isDoubleTy()) ||
-      Cmp->getOperand(0)->getType() != Ty)
-    return false;
-  CmpInst::Predicate Pred = Cmp->getPredicate();
-  if (Cmp->hasOneUse())
-    return Pred != CmpInst::FCMP_UEQ && Pred != CmpInst::FCMP_ONE;
-  return (Pred == CmpInst::FCMP_OLT || Pred == CmpInst::FCMP_OGT) &&
-         is_contained(Cmp->operands(), Select.getTrueValue()) &&
-         is_contained(Cmp->operands(), Select.getFalseValue());
-}
-
-bool muxopt::nativeFormTrapsOnNaN(const SelectInst &Select) {
-  const auto &Cmp = *cast<FCmpInst>(Select.getCondition());
-  return !Cmp.hasNoNaNs() && !Cmp.isCommutative();
 }

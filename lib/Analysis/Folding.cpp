@@ -6,14 +6,17 @@
 ///
 /// \file
 /// A forward pass folds all that it can with InstructionSimplify. A backward
-/// pass keeps the folds that save enough, and finds the guards that they need.
+/// pass keeps the folds that save enough, and finds the assumptions they need.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Folding.h"
-#include "muxopt/Analysis/LoopCriticalPath.h"
+#include "muxopt/Analysis/Work.h"
+#include "muxopt/Cost/Parameters.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/KnownBits.h"
 #include <set>
@@ -21,29 +24,40 @@
 using namespace llvm;
 using namespace muxopt;
 
-/// Testing a guard loads it and joins it with the others.
-static constexpr double GuardWork = 2;
-/// A fold that is used by unfolded code must save this much: it costs a phi.
-static constexpr double MinGain = 1;
+Outcome Specialization::getOdds() const {
+  Outcome All{1, 0};
+  for (const Assumption &A : Assumptions) {
+    All.Prob *= A.Dominant.Odds.Prob;
+    All.Miss += A.Dominant.Odds.Miss;
+  }
+  return All;
+}
 
-Folder::Folder(BasicBlock &BB, const TargetTransformInfo &TTI) {
-  for (Instruction &I : BB) {
-    double Work = getWork(I, TTI), Total = Work;
-    if (!isa<PHINode>(I))
-      for (const Value *Operand : I.operand_values())
-        if (auto It = Indices.find(Operand); It != Indices.end())
-          Total += Cone[It->second] / NumUses[It->second];
-    Indices[&I] = Insts.size();
-    Insts.push_back(&I);
-    Own.push_back(Work);
+Folder::Folder(ArrayRef<Instruction *> Insts, const TargetTransformInfo &TTI,
+               double JumpWork, Contents InMemory)
+    : Insts(Insts), Sources(std::move(InMemory)) {
+  Infos.reserve(Insts.size());
+  const BasicBlock *CameFrom = nullptr;
+  for (auto [Index, I] : enumerate(Insts)) {
+    Info Own{static_cast<unsigned>(Index), std::max(I->getNumUses(), 1U),
+             I->isTerminator() ? JumpWork : getWork(*I, TTI)};
     // What is stored is computed whoever else wants it.
-    Cone.push_back(
-        any_of(I.users(), IsaPred<StoreInst>) || isa<PHINode>(I) ? 0 : Total);
-    NumUses.push_back(std::max(I.getNumUses(), 1U));
+    if (!isa<PHINode>(I) && none_of(I->users(), IsaPred<StoreInst>)) {
+      Own.WithOperands = Own.Own;
+      for (const Value *Operand : I->operand_values())
+        Own.WithOperands +=
+            getInfo(Operand).WithOperands / getInfo(Operand).NumUses;
+    }
+    Infos[I] = Own;
+    if (auto *Phi = dyn_cast<PHINode>(I); Phi && CameFrom)
+      Sources[I] = Phi->getIncomingValueForBlock(CameFrom);
+    if (I->isTerminator())
+      CameFrom = I->getParent();
   }
 }
 
-Value *muxopt::simplifyWith(Instruction &I, ArrayRef<Value *> Operands) {
+/// What \p I is known to equal if it has these operands, or null.
+static Value *simplifyWith(Instruction &I, ArrayRef<Value *> Operands) {
   const DataLayout &DL = I.getDataLayout();
   if (Value *V = simplifyInstructionWithOperands(
           &I, Operands, SimplifyQuery(DL).getWithoutUndef()))
@@ -59,12 +73,18 @@ Value *muxopt::simplifyWith(Instruction &I, ArrayRef<Value *> Operands) {
   return nullptr;
 }
 
-std::optional<Folder::Fold> Folder::tryFold(Instruction &I,
-                                            const FoldMap &Known) const {
-  if (!I.getType()->isIntegerTy() || isa<PHINode, FreezeInst>(I) ||
-      I.mayReadOrWriteMemory() || I.mayHaveSideEffects() ||
-      (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
-    return std::nullopt;
+/// What \p V has folded to, or itself. A fold becomes a reason of \p Into.
+Value *Folder::follow(Value *V, const FoldMap &Known, Fold &Into) const {
+  const auto *It = Known.find(dyn_cast<Instruction>(V));
+  if (It == Known.end())
+    return V;
+  Into.Reasons.push_back(It->first);
+  Into.Gain += It->second.Gain / getInfo(V).NumUses;
+  return It->second.To;
+}
+
+std::optional<Folder::Fold> Folder::foldArithmetic(Instruction &I,
+                                                   const FoldMap &Known) const {
   SmallVector<Value *, 3> Operands(I.operand_values());
   SmallVector<std::pair<double, unsigned>, 3> Folded;
   for (auto [Number, Operand] : enumerate(Operands))
@@ -77,66 +97,99 @@ std::optional<Folder::Fold> Folder::tryFold(Instruction &I,
   if (!To || To == &I)
     return std::nullopt;
 
-  // `a & b` needs only one of them to be zero. The dearest goes first.
+  // `a & b` needs only one of them to be zero. Try to do without the one
+  // that gains least first.
   sort(Folded);
-  Fold Result{To, {}, Own[Indices.at(&I)]};
-  for (auto [Gain, Number] : Folded) {
-    Value *Assumed = std::exchange(Operands[Number], I.getOperand(Number));
-    if (simplifyWith(I, Operands) == To)
-      continue;
-    Operands[Number] = Assumed;
-    Result.Reasons.push_back(cast<Instruction>(I.getOperand(Number)));
-    Result.Gain += Gain / NumUses[Indices.at(I.getOperand(Number))];
+  Fold Result{To, {}, getInfo(&I).Own};
+  for (unsigned Number : make_second_range(Folded)) {
+    Operands[Number] = I.getOperand(Number);
+    if (simplifyWith(I, Operands) != To)
+      Operands[Number] = follow(I.getOperand(Number), Known, Result);
   }
   for (const Value *Operand : I.operand_values())
-    if (auto It = Indices.find(Operand); It != Indices.end() && Operand != To &&
-                                         !is_contained(Result.Reasons, Operand))
-      Result.Gain += Cone[It->second] / NumUses[It->second];
+    if (Operand != To && !is_contained(Result.Reasons, Operand))
+      Result.Gain += getInfo(Operand).WithOperands / getInfo(Operand).NumUses;
   return Result;
 }
 
-MaskMux Folder::fold(ArrayRef<Assumption> Assumptions, unsigned End) const {
+std::optional<Folder::Fold> Folder::tryFold(Instruction &I,
+                                            const FoldMap &Known) const {
+  Fold Result{nullptr, {}, getInfo(&I).Own};
+  if (Value *Source = Sources.lookup(&I)) {
+    Result.To = follow(Source, Known, Result);
+    // A load of anything but a constant is cheaper than a long-lived register.
+    const bool Folds = isa<StoreInst>(I)
+                           ? follow(I.getOperand(0), Known, Result) == Result.To
+                           : isa<PHINode>(I) || isa<Constant>(Result.To);
+    return Folds ? std::optional(Result) : std::nullopt;
+  }
+  if (auto *Br = dyn_cast<BranchInst>(&I); Br && Br->isConditional()) {
+    Result.To = follow(Br->getCondition(), Known, Result);
+    return isa<ConstantInt>(Result.To) ? std::optional(Result) : std::nullopt;
+  }
+  if (!I.getType()->isIntegerTy() || isa<PHINode, FreezeInst>(I) ||
+      I.mayReadOrWriteMemory() || I.mayHaveSideEffects() ||
+      (isa<CallBase>(I) && !isa<IntrinsicInst>(I)))
+    return std::nullopt;
+  return foldArithmetic(I, Known);
+}
+
+Specialization Folder::fold(ArrayRef<Assumption> Assumptions,
+                            unsigned End) const {
   FoldMap Known;
   std::set<unsigned> Pending;
-  auto Add = [&](Instruction *I, Fold F) {
-    Known.insert({I, std::move(F)});
-    for (const User *U : I->users())
-      if (auto It = Indices.find(U); It != Indices.end() && It->second < End)
-        Pending.insert(It->second);
+  auto Visit = [&](const Value *V) {
+    if (unsigned Index = getInfo(V).Index; Index < End)
+      Pending.insert(Index);
   };
-  // A lone guard is tested where it is computed; others are loaded for the
+  // A lone value is tested where it is computed; others are loaded for the
   // test.
-  const bool IsLone = Assumptions.size() == 1;
-  for (auto [I, Value] : Assumptions)
-    Add(I, {Value, {}, IsLone ? 0 : Own[Indices.at(I)] - GuardWork});
+  for (const Assumption &A : Assumptions) {
+    Known.insert({A.Inst,
+                  {A.Dominant.Value,
+                   {},
+                   Assumptions.size() == 1
+                       ? 0
+                       : getInfo(A.Inst).Own - param::AssumptionWork}});
+    for_each(A.Inst->users(), Visit);
+  }
+  for_each(make_first_range(Sources), Visit);
   while (!Pending.empty()) {
     Instruction *I = Insts[Pending.extract(Pending.begin()).value()];
-    if (!isClaimed(I) && !Known.contains(I))
-      if (std::optional<Fold> F = tryFold(*I, Known))
-        Add(I, std::move(*F));
+    if (isClaimed(I) || Known.contains(I))
+      continue;
+    if (std::optional<Fold> F = tryFold(*I, Known)) {
+      Known.insert({I, std::move(*F)});
+      for (const User *U : I->users())
+        if (getInfo(U).Index > getInfo(I).Index)
+          Visit(U);
+    }
   }
 
-  MaskMux Mux;
+  Specialization Result;
   DenseSet<const Value *> Needed;
   SmallVector<std::pair<Instruction *, Value *>> Kept;
   for (auto &[I, F] : reverse(drop_begin(Known, Assumptions.size()))) {
     if (!Needed.contains(I)) {
-      if (F.Gain < MinGain ||
-          all_of(I->users(), [&](const User *U) { return Needed.contains(U); }))
+      const bool IsDead =
+          !I->getType()->isVoidTy() &&
+          all_of(I->users(), [&](const User *U) { return Needed.contains(U); });
+      if (!I->isTerminator() && (F.Gain < param::MinFoldGain || IsDead))
         continue;
-      Mux.Saved += F.Gain;
+      Result.Saved += F.Gain;
     }
     Needed.insert(I);
     Needed.insert_range(F.Reasons);
     Kept.emplace_back(I, F.To);
   }
   for (auto &Entry : reverse(Kept))
-    Mux.Folds.insert(Entry);
-  copy_if(Assumptions, std::back_inserter(Mux.Guards),
-          [&](const Assumption &A) { return Needed.contains(A.first); });
-  return Mux;
+    Result.Folds.insert(Entry);
+  copy_if(Assumptions, std::back_inserter(Result.Assumptions),
+          [&](const Assumption &A) { return Needed.contains(A.Inst); });
+  return Result;
 }
 
-void Folder::claim(const MaskMux &Mux) {
-  Claimed.insert_range(make_first_range(Mux.Folds));
+void Folder::claim(const Specialization &Done) {
+  for (const Instruction *I : make_first_range(Done.Folds))
+    Infos[I].IsClaimed = true;
 }

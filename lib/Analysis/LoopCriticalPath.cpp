@@ -5,53 +5,31 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Runs a few rounds of the loop on an infinitely wide machine, and reports how
-/// fast the times at which the header's phis are ready grow.
+/// Runs a few iterations of the loop on an infinitely wide machine, and reports
+/// how fast the times at which the header's phis are ready grow.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/LoopCriticalPath.h"
+#include "muxopt/Analysis/Work.h"
+#include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Measurements.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-static constexpr unsigned MaxLoopSize = 400;
 static constexpr unsigned WarmUpIterations = 2, TimedIterations = 2;
-/// TTI prices a division like a few additions. Current x86 cores need 10 to 18
-/// cycles, in a unit that takes one at a time.
-static constexpr double DivisionCycles = 14, DivisionWork = 32;
 
-static bool isDivision(const Instruction &I) {
-  return (I.isIntDivRem() && !isa<Constant>(I.getOperand(1))) ||
-         I.getOpcode() == Instruction::FRem;
-}
-
-static double getCost(const Instruction &I, const TargetTransformInfo &TTI,
-                      TargetTransformInfo::TargetCostKind Kind) {
-  if (isa<PHINode, FreezeInst>(I) || I.isDebugOrPseudoInst())
-    return 0;
-  InstructionCost Cost = TTI.getInstructionCost(&I, Kind);
-  return Cost.isValid() ? static_cast<double>(Cost.getValue()) : DivisionWork;
-}
-
-double muxopt::getWork(const Instruction &I, const TargetTransformInfo &TTI) {
-  if (I.isTerminator())
-    return 0;
-  if (isDivision(I))
-    return DivisionWork;
-  double Size = getCost(I, TTI, TargetTransformInfo::TCK_SizeAndLatency);
-  if (!isa<CallBase>(I) && I.getOpcode() != Instruction::FDiv)
-    return Size;
-  return std::max(Size,
-                  getCost(I, TTI, TargetTransformInfo::TCK_RecipThroughput));
-}
-
-unsigned muxopt::countDependentLoads(const Value *V) {
+/// The most loads in a row that wait for \p V, each for its address. Only near
+/// users are searched, so this is a lower bound: it can show that \p V is
+/// chased, but never that it is not.
+static unsigned countDependentLoads(const Value *V) {
   constexpr size_t MaxVisited = 64;
   SmallMapVector<const Value *, unsigned, MaxVisited> Loads;
   Loads[V] = 0;
@@ -67,13 +45,13 @@ unsigned muxopt::countDependentLoads(const Value *V) {
   return Most;
 }
 
-bool LoopCriticalPath::canStudy(const Loop &L) {
+bool muxopt::isTightLoop(const Loop &L) {
   if (!L.isInnermost())
     return false;
   size_t Size = 0;
   for (const BasicBlock *BB : L.blocks())
     Size += BB->size();
-  return Size <= MaxLoopSize;
+  return Size <= param::MaxTightLoopSize;
 }
 
 LoopCriticalPath::LoopCriticalPath(Loop &L, const LoopInfo &LI,
@@ -90,10 +68,7 @@ LoopCriticalPath::LoopCriticalPath(Loop &L, const LoopInfo &LI,
 
   Nodes.push_back({0, false, {}});
   for (const Instruction *I : Insts) {
-    double Latency = isDivision(*I)
-                         ? DivisionCycles
-                         : getCost(*I, TTI, TargetTransformInfo::TCK_Latency);
-    Node N{Latency, isa<PHINode>(I), {}};
+    Node N{getLatency(*I, TTI), isa<PHINode>(I), {}};
     for (const Use &U : I->operands())
       if (!N.IsPhi || L.contains(cast<PHINode>(I)->getIncomingBlock(U)))
         N.Inputs.push_back(Numbers.lookup(U.get()));
@@ -154,4 +129,64 @@ double LoopCriticalPath::getBranchCycles(ArrayRef<Merge> Merges,
   return simulate(Merges, [&](const Merge &M, auto Ready) {
     return (Prob * Ready(M.IfTrue)) + ((1 - Prob) * Ready(M.IfFalse));
   });
+}
+
+CriticalPaths::CriticalPaths(Function &F, FunctionAnalysisManager &FAM)
+    : LI(FAM.getResult<LoopAnalysis>(F)),
+      TTI(FAM.getResult<TargetIRAnalysis>(F)) {}
+
+const LoopCriticalPath *CriticalPaths::get(const BasicBlock &BB) {
+  Loop *L = LI.getLoopFor(&BB);
+  if (!L)
+    return nullptr;
+  auto [It, IsNew] = Paths.try_emplace(L);
+  if (IsNew && isTightLoop(*L))
+    It->second = std::make_unique<LoopCriticalPath>(*L, LI, TTI);
+  return It->second.get();
+}
+
+/// The measured chance that an iteration of \p L is its last, or 0.
+static double getExitProb(const Loop &L) {
+  const BasicBlock *Latch = L.getLoopLatch();
+  const auto *Br =
+      Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  std::optional<Outcome> Odds = Br ? getOutcome(*Br) : std::nullopt;
+  if (!Odds || !L.isLoopExiting(Latch))
+    return 0;
+  return L.contains(Br->getSuccessor(0)) ? 1 - Odds->Prob : Odds->Prob;
+}
+
+double CriticalPaths::getAddedCycles(const BasicBlock &BB,
+                                     ArrayRef<Merge> Merges, const Value *Cond,
+                                     double Prob, bool HasGuard) {
+  const Loop *L = LI.getLoopFor(&BB);
+  const LoopCriticalPath *Path = get(BB);
+  // A branch would start the cache misses of a chased pointer early.
+  if (L && !Path && any_of(Merges, [](const Merge &M) {
+        return countDependentLoads(M.Result) > 1;
+      }))
+    return param::PointerChaseCycles;
+  if (!Path || Merges.empty())
+    return 0;
+  const double Work = Path->getLoopWork();
+  const double Flat =
+      Path->getFlatCycles(Merges, Cond, HasGuard ? param::LoadCycles : 0);
+  const double Branch = Path->getBranchCycles(Merges, Prob);
+  const double Added =
+      std::max(0.0, Flat - std::max(Branch, Work / param::PeakWidth));
+  // The core overlaps the chains of successive short runs of a loop.
+  const double InFlight = getExitProb(*L) * param::WindowWork;
+  return InFlight > Work ? Added * Work / InFlight : Added;
+}
+
+void CriticalPaths::print(raw_ostream &OS, Function &) {
+  for (const Loop *L : LI.getLoopsInPreorder()) {
+    const LoopCriticalPath *Path = get(*L->getHeader());
+    OS << "  " << L->getHeader()->getNameOrAsOperand() << ": ";
+    if (Path)
+      OS << formatv("{0:f1} cycles, {1:f1} operations\n",
+                    Path->getBranchCycles({}, 0), Path->getLoopWork());
+    else
+      OS << "not a tight loop\n";
+  }
 }

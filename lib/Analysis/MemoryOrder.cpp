@@ -93,8 +93,8 @@ bool MemoryOrder::canPassByOffset(const Instruction &Access,
 bool MemoryOrder::canPass(const Instruction &Access, const Instruction &Other) {
   return canPassByOffset(Access, Other) ||
          (isSimpleAccess(Other) &&
-          AA.isNoAlias(MemoryLocation::get(&Access).getWithoutAATags(),
-                       MemoryLocation::get(&Other).getWithoutAATags()));
+          AA->isNoAlias(MemoryLocation::get(&Access).getWithoutAATags(),
+                        MemoryLocation::get(&Other).getWithoutAATags()));
 }
 
 std::vector<unsigned>
@@ -120,4 +120,13 @@ MemoryOrder::findSinkLimits(ArrayRef<Instruction *> Insts) {
     (isa<StoreInst>(I) ? Stores : Loads).add(Index, A);
   }
   return Limits;
+}
+
+void MemoryOrder::print(raw_ostream &OS, Function &F) {
+  for (BasicBlock &BB : F) {
+    SmallVector<Instruction *> Insts(make_pointer_range(BB));
+    for (auto [I, Limit] : zip_equal(Insts, findSinkLimits(Insts)))
+      if (isSimpleAccess(*I))
+        OS << *I << "\n    stops at" << *Insts[Limit] << '\n';
+  }
 }

@@ -10,6 +10,7 @@
 #include "muxopt/IR/Marks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -22,7 +23,8 @@ static bool mayEndAnyLife(const Instruction &I) {
          mayFreeOrSynchronize(I);
 }
 
-/// After this, an earlier store no longer excuses a later one.
+/// Whether \p I may make memory read-only or hand it to another thread. After
+/// that, an earlier store no longer shows that the bytes may be written.
 static bool mayChangeOwner(const Instruction &I) {
   return mayEndAnyLife(I) || (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
 }
@@ -131,4 +133,18 @@ private:
 
 ReadableInfo::ReadableInfo(Function &F, DominatorTree &DT) {
   ProofFinder Finder(F, DT, *this);
+}
+
+ReadableInfo::ReadableInfo(Function &F, FunctionAnalysisManager &FAM)
+    : ReadableInfo(F, FAM.getResult<DominatorTreeAnalysis>(F)) {}
+
+void ReadableInfo::print(raw_ostream &OS, Function &F) const {
+  for (const Instruction &I : instructions(F))
+    if (isSimpleAccess(I)) {
+      const BasicBlock *Proof = getProof(I);
+      OS << I << "\n    "
+         << (Proof ? "is harmless from " + Proof->getNameOrAsOperand()
+                   : "may fault")
+         << '\n';
+    }
 }

@@ -11,21 +11,29 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/SelectPlan.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
+#include "muxopt/Analysis/ConditionEvidence.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
+#include "muxopt/Analysis/MemoryOrder.h"
+#include "muxopt/Analysis/Work.h"
+#include "muxopt/IR/Marks.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-static constexpr unsigned MaxRounds = 3;
+static constexpr unsigned MaxPasses = 3;
 
-std::vector<MuxCosts> muxopt::priceSelects(const SelectMuxes &Muxes,
-                                           ArrayRef<Evidence> Tests,
-                                           MuxAdvisor &Advisor) {
-  const BasicBlock &BB = *Muxes.slots().front().Inst->getParent();
-  std::vector<MuxCosts> Costs(Muxes.muxes().size(),
-                              Advisor.getContextCosts(BB));
+std::vector<MuxCosts> SelectPlan::price(FunctionAnalysisManager &FAM) const {
+  BasicBlock &BB = *Muxes.slots().front().Inst->getParent();
+  Function &F = *BB.getParent();
+  const auto &TTI = FAM.getResult<TargetIRAnalysis>(F);
+  auto &Paths = FAM.getResult<CriticalPathAnalysis>(F);
+  std::vector<MuxCosts> Costs(
+      Muxes.muxes().size(),
+      FAM.getResult<MuxAdvisorAnalysis>(F).getContextCosts(BB));
   auto AddWork = [&](unsigned Arm, double Work) {
     if (Arm == SelectMuxes::Root || Arm == SelectMuxes::Dead)
       return;
@@ -36,25 +44,25 @@ std::vector<MuxCosts> muxopt::priceSelects(const SelectMuxes &Muxes,
   for (const SelectMuxes::Slot &S : Muxes.slots()) {
     if (S.Mux || S.Implied)
       Costs[S.Mux.value_or(SelectMuxes::getMux(S.Arm))].MergeWork +=
-          static_cast<float>(MuxAdvisor::getMergeWork(S.Inst->getType()));
+          static_cast<float>(getMergeWork(S.Inst->getType()));
     else if (S.Arm != SelectMuxes::Root)
-      AddWork(S.Arm, getWork(*S.Inst, Advisor.getTTI()));
+      AddWork(S.Arm, getWork(*S.Inst, TTI));
   }
   for (unsigned Index : reverse(seq<unsigned>(Costs.size()))) {
     const SelectMux &Mux = Muxes.muxes()[Index];
     MuxCosts &C = Costs[Index];
-    // The flat form loads each held value.
+    // The flat form loads the old value for each silent store.
     C.MergeWork += static_cast<float>(Mux.SilentStores[0].size() +
                                       Mux.SilentStores[1].size());
-    // Both sides store each fixed one, so the store is no saving.
+    // Both sides have a copy of each constant store, so it is no saving.
     C.FalseWork -= static_cast<float>(Mux.ConstantStores[0].size());
     C.TrueWork -= static_cast<float>(Mux.ConstantStores[1].size());
     SmallVector<Merge> Merges;
     for (const SelectInst *Select : Mux.Members)
       Merges.push_back(
           {Select, Select->getTrueValue(), Select->getFalseValue()});
-    C.ChainCycles = static_cast<float>(Advisor.getChainCycles(
-        BB, Merges, Mux.Cond, Tests[Index].Prob, /*GuardsLoad=*/false));
+    C.ChainCycles = static_cast<float>(Paths.getAddedCycles(
+        BB, Merges, Mux.Cond, Tests.at(Mux.Cond).Prob, /*HasGuard=*/false));
     AddWork(Mux.Parent, C.TrueWork + C.FalseWork + C.MergeWork);
   }
   return Costs;
@@ -68,65 +76,76 @@ static bool isBetter(const Evidence &New, const Evidence &Old) {
                                           : New.Miss < Old.Miss;
 }
 
-std::optional<SelectPlan> muxopt::planSelects(ArrayRef<SelectInst *> Selects,
-                                              MemoryOrder &Order,
-                                              MuxAdvisor &Advisor) {
-  DenseMap<const Value *, Evidence> Known;
+void SelectPlans::planBlock(ArrayRef<SelectInst *> Selects,
+                            FunctionAnalysisManager &FAM) {
+  BasicBlock &BB = *Selects.front()->getParent();
+  Function &F = *BB.getParent();
+  const auto &LI = FAM.getResult<LoopAnalysis>(F);
+  auto &Advisor = FAM.getResult<MuxAdvisorAnalysis>(F);
+  DenseMap<const Value *, Evidence> Tests;
   for (const SelectInst *Select : Selects) {
-    Evidence E = Advisor.getEvidence(*Select);
-    auto [It, IsNew] = Known.try_emplace(Select->getCondition(), E);
+    Evidence E = getEvidence(*Select, LI);
+    auto [It, IsNew] = Tests.try_emplace(Select->getCondition(), E);
     if (!IsNew && isBetter(E, It->second))
       It->second = E;
   }
-  DenseSet<const SelectInst *> Candidates;
+  SmallPtrSet<const SelectInst *, 8> Candidates;
   for (const SelectInst *Select : Selects) {
-    const Evidence &E = Known[Select->getCondition()];
+    const Evidence &E = Tests[Select->getCondition()];
     if (StringRef Reason = Advisor.getReasonToStayFlat(*Select, E);
         Reason.empty())
       Candidates.insert(Select);
     else
-      Advisor.explain(*Select, Form::Flat, {Form::Flat, Reason}, E);
+      Verdicts.push_back({Select, Form::Flat, {Form::Flat, Reason}, E});
   }
   if (Candidates.empty())
-    return std::nullopt;
+    return;
 
-  SelectPlan Plan{SelectMuxes(*Selects.front()->getParent(), Order), {}};
-  auto Regroup = [&] {
-    Plan.Muxes.group([&](SelectInst &S) { return Candidates.contains(&S); });
-    Plan.Tests.clear();
-    for (const SelectMux &Mux : Plan.Muxes.muxes())
-      Plan.Tests.push_back(Known[Mux.Cond]);
-  };
-  SmallVector<std::pair<const SelectInst *, Decision>> Accepted;
-  Regroup();
-  for (unsigned Round = 1; Round <= MaxRounds; ++Round) {
+  SelectPlan Plan(BB, FAM.getResult<MemoryOrderAnalysis>(F));
+  Plan.Chosen = std::move(Candidates);
+  Plan.Tests = std::move(Tests);
+  SmallVector<Verdict> Accepted;
+  Plan.regroup();
+  for (unsigned Pass = 0; Pass != MaxPasses; ++Pass) {
     Accepted.clear();
-    std::vector<MuxCosts> Costs = priceSelects(Plan.Muxes, Plan.Tests, Advisor);
-    for (auto [Mux, C, E] : zip_equal(Plan.Muxes.muxes(), Costs, Plan.Tests)) {
+    const std::vector<MuxCosts> Costs = Plan.price(FAM);
+    for (auto [Mux, C] : zip_equal(Plan.Muxes.muxes(), Costs)) {
+      const Evidence &E = Plan.Tests[Mux.Cond];
       SmallVector<SelectInst *> All = Mux.getSelects();
-      Decision D = Advisor.decide(C, E, Form::Flat);
-      if (D.Choice == Form::Branch) {
-        Accepted.emplace_back(All.front(), D);
+      const Verdict V{All.front(), Form::Flat, Advisor.decide(C, E, Form::Flat),
+                      E};
+      if (V.Result.Choice == Form::Branch) {
+        Accepted.push_back(V);
         continue;
       }
-      Advisor.explain(*All.front(), Form::Flat, D, E);
+      Verdicts.push_back(V);
       for (const SelectInst *Select : All)
-        Candidates.erase(Select);
+        Plan.Chosen.erase(Select);
     }
     if (Accepted.size() == Costs.size())
       break;
-    Regroup();
+    Plan.regroup();
   }
+  append_range(Verdicts, Accepted);
+  if (!Plan.Muxes.muxes().empty())
+    Plans.push_back(std::move(Plan));
+}
 
-  for (auto &[Select, D] : Accepted)
-    Advisor.explain(*Select, Form::Flat, D, Known[Select->getCondition()]);
-  size_t NumChosen = Candidates.size();
-  for (const SelectInst *Select : Selects)
-    if (Candidates.contains(Select) && !MuxAdvisor::mayRewrite())
-      Candidates.erase(Select);
-  if (Candidates.size() != NumChosen)
-    Regroup();
-  if (Plan.Muxes.muxes().empty())
-    return std::nullopt;
-  return Plan;
+SelectPlans::SelectPlans(Function &F, FunctionAnalysisManager &FAM) {
+  for (BasicBlock &BB : F) {
+    SmallVector<SelectInst *> Selects;
+    for (Instruction &I : BB)
+      if (auto *Select = dyn_cast<SelectInst>(&I);
+          Select && Select->getCondition()->getType()->isIntegerTy() &&
+          !isa<Constant>(Select->getCondition()) &&
+          !hasMark(I, Mark::StaysFlat))
+        Selects.push_back(Select);
+    if (!Selects.empty())
+      planBlock(Selects, FAM);
+  }
+}
+
+void SelectPlans::print(raw_ostream &OS, Function &) const {
+  for (const Verdict &V : Verdicts)
+    V.print(OS);
 }

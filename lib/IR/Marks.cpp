@@ -7,6 +7,7 @@
 #include "muxopt/IR/Marks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Metadata.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -15,7 +16,12 @@
 using namespace llvm;
 using namespace muxopt;
 
-static constexpr StringLiteral PredictableMD = "muxopt.predictable";
+static constexpr StringLiteral MarkNames[] = {
+    "muxopt.predictable", "muxopt.joined.test", "muxopt.merged.test",
+    "muxopt.stays.flat",  "muxopt.tentative",   "muxopt.guarded",
+    "muxopt.reference",   "muxopt.outcome",     "muxopt.dominant.value",
+    "muxopt.site"};
+static_assert(std::size(MarkNames) == static_cast<size_t>(Mark::Site) + 1);
 static constexpr StringLiteral RequiredTag = "muxopt.required";
 
 static bool hasString(const MDNode *Node, StringRef Text) {
@@ -24,12 +30,33 @@ static bool hasString(const MDNode *Node, StringRef Text) {
          });
 }
 
+static unsigned getKind(LLVMContext &Ctx, Mark M) {
+  return Ctx.getMDKindID(MarkNames[static_cast<unsigned>(M)]);
+}
+
+MDNode *muxopt::getMark(const Instruction &I, Mark M) {
+  return I.hasMetadataOtherThanDebugLoc()
+             ? I.getMetadata(getKind(I.getContext(), M))
+             : nullptr;
+}
+
+void muxopt::setMark(Instruction &I, Mark M, MDNode *Node) {
+  if (Node || I.hasMetadataOtherThanDebugLoc())
+    I.setMetadata(getKind(I.getContext(), M), Node);
+}
+
+void muxopt::addMark(Instruction &I, Mark M) {
+  setMark(I, M, MDNode::get(I.getContext(), {}));
+}
+
+SmallVector<unsigned, 2> muxopt::getSpeculatableMarks(LLVMContext &Ctx) {
+  return {getKind(Ctx, Mark::Outcome), getKind(Ctx, Mark::DominantValue)};
+}
+
 Hint muxopt::getHint(const Instruction &I) {
   if (const MDNode *Node = I.getMetadata(LLVMContext::MD_unpredictable))
     return hasString(Node, RequiredTag) ? Hint::Required : Hint::Unpredictable;
-  return I.hasMetadataOtherThanDebugLoc() && I.hasMetadata(PredictableMD)
-             ? Hint::Predictable
-             : Hint::None;
+  return hasMark(I, Mark::Predictable) ? Hint::Predictable : Hint::None;
 }
 
 void muxopt::setHint(Instruction &I, Hint H) {
@@ -40,7 +67,7 @@ void muxopt::setHint(Instruction &I, Hint H) {
   MDNode *Node = MDNode::get(Ctx, Tags);
   I.setMetadata(LLVMContext::MD_unpredictable,
                 H > Hint::Predictable ? Node : nullptr);
-  I.setMetadata(PredictableMD, H == Hint::Predictable ? Node : nullptr);
+  setMark(I, Mark::Predictable, H == Hint::Predictable ? Node : nullptr);
 }
 
 void muxopt::setProbability(Instruction &I, double Prob) {
@@ -76,6 +103,23 @@ void muxopt::setTag(Instruction &I, Tag T, bool Present) {
                 Others.empty() ? nullptr : MDNode::get(I.getContext(), Others));
 }
 
+void muxopt::removeMarks(Function &F) {
+  for (StringRef Name : {attr::Options, attr::Tracked, attr::Measured})
+    F.removeFnAttr(Name);
+  SmallVector<unsigned, std::size(MarkNames)> Kinds;
+  for (StringRef Name : MarkNames)
+    Kinds.push_back(F.getContext().getMDKindID(Name));
+  for (Instruction &I : instructions(F)) {
+    if (!I.hasMetadataOtherThanDebugLoc())
+      continue;
+    I.eraseMetadataIf(
+        [&](unsigned Kind, MDNode *) { return is_contained(Kinds, Kind); });
+    if (I.hasMetadata(LLVMContext::MD_annotation))
+      for (Tag T : {Tag::Choice, Tag::ChoiceCondition})
+        setTag(I, T, false);
+  }
+}
+
 /// The number in a string attribute of a parameter or a call's result, or 0.
 static uint64_t getNumber(const Value &V, StringRef Name) {
   Attribute Attr;
@@ -89,24 +133,14 @@ static uint64_t getNumber(const Value &V, StringRef Name) {
 }
 
 uint64_t muxopt::getDroppedBytes(const Value &Ptr) {
-  return getNumber(Ptr, DroppedAttr);
+  return getNumber(Ptr, attr::DroppedDereferenceable);
 }
 
 uint64_t muxopt::getReadableBytes(const Value &Ptr) {
-  uint64_t Bytes = std::max(getDroppedBytes(Ptr), getNumber(Ptr, BoundAttr));
+  uint64_t Bytes = std::max(getDroppedBytes(Ptr), getNumber(Ptr, attr::Bound));
   if (const auto *A = dyn_cast<Argument>(&Ptr))
     return std::max(
         {Bytes, A->getDereferenceableBytes(),
          A->hasNonNullAttr() ? A->getDereferenceableOrNullBytes() : 0});
   return Bytes;
-}
-
-bool muxopt::isSanitized(const Function &F) {
-  return any_of(
-      ArrayRef<Attribute::AttrKind>{
-          Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
-          Attribute::SanitizeMemory, Attribute::SanitizeMemTag,
-          Attribute::SanitizeThread, Attribute::SanitizeType,
-          Attribute::OptForFuzzing},
-      [&](Attribute::AttrKind K) { return F.hasFnAttribute(K); });
 }

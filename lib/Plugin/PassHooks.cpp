@@ -46,16 +46,16 @@ static void wrapPass(PassInstrumentationCallbacks &Callbacks, StringRef Attr,
 void muxopt::registerPassHooks(PassInstrumentationCallbacks &Callbacks) {
   // SimplifyCFG is the first pass that could speculate in a new function.
   Callbacks.registerBeforeNonSkippedPassCallback([](StringRef Pass, Any Unit) {
-    if (Function *F = getFunction<SimplifyCFGPass>(Pass, Unit, ProtectedAttr))
+    if (Function *F = getFunction<SimplifyCFGPass>(Pass, Unit, attr::Protected))
       dropFromParameters(*F);
   });
-  wrapPass<SimplifyCFGPass>(Callbacks, TrackedAttr,
+  wrapPass<SimplifyCFGPass>(Callbacks, attr::Tracked,
                             &ChoiceTracker::beforeSimplifyCFG,
                             &ChoiceTracker::afterSimplifyCFG);
-  wrapPass<InstCombinePass>(Callbacks, TrackedAttr,
+  wrapPass<InstCombinePass>(Callbacks, attr::Tracked,
                             &ChoiceTracker::beforeInstCombine,
                             &ChoiceTracker::afterInstCombine);
-  wrapPass<InstCombinePass>(Callbacks, ProtectedAttr,
+  wrapPass<InstCombinePass>(Callbacks, attr::Protected,
                             &AllocationHider::beforeInstCombine,
                             &AllocationHider::afterInstCombine);
 }

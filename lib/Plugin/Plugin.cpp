@@ -1,16 +1,24 @@
-//===- Plugin.cpp - Registration with clang, opt, llc and lld -------------===//
+//===- Plugin.cpp - Registration with LLVM --------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/BranchPlan.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
+#include "muxopt/Analysis/MemoryOrder.h"
+#include "muxopt/Analysis/Readable.h"
+#include "muxopt/Analysis/Regions.h"
+#include "muxopt/Analysis/SelectPlan.h"
 #include "muxopt/Plugin/PassHooks.h"
+#include "muxopt/Plugin/Pipeline.h"
+#include "muxopt/Profile/Passes.h"
+#include "muxopt/Profile/Sites.h"
 #include "muxopt/Target/X86/CmovPolicy.h"
-#include "muxopt/Target/X86/Dereferenceable.h"
-#include "muxopt/Transforms/MuxOpt.h"
-#include "muxopt/Transforms/Prepare/BoundReferences.h"
-#include "muxopt/Transforms/Prepare/Configure.h"
-#include "muxopt/Transforms/Prepare/Hints.h"
+#include "muxopt/Target/X86/Passes.h"
+#include "muxopt/Transforms/Model/Passes.h"
+#include "muxopt/Transforms/Mux/Passes.h"
+#include "muxopt/Transforms/Prepare/Passes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -19,197 +27,111 @@
 using namespace llvm;
 using namespace muxopt;
 
-using Step = void(Module &, FunctionAnalysisManager &, const Options &);
-
-static void readHints(Module &M, FunctionAnalysisManager &,
-                      const Options &Opts) {
-  readPolicyAnnotations(M);
-  wrapHints(M, Opts);
-}
-
-static void recordFacts(Module &M, FunctionAnalysisManager &,
-                        const Options &Opts) {
-  recordSourceFacts(M, Opts);
-}
-
-template <bool IsLinked>
-static void protect(Module &M, FunctionAnalysisManager &, const Options &Opts) {
-  protectFunctions(M, Opts, IsLinked);
-}
-
-template <bool IsAfterInliner>
-static void restore(Module &M, FunctionAnalysisManager &FAM, const Options &) {
-  for (Function &F : M)
-    if (restoreDereferenceable(F, FAM,
-                               !IsAfterInliner && !F.use_empty() &&
-                                   !F.hasFnAttribute(Attribute::NoInline)) &&
-        IsAfterInliner)
-      hoistFromLoops(F, FAM);
-}
-
-static bool isPreLink(ThinOrFullLTOPhase Phase) {
-  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
-}
-
-static void hideFeatures(Module &M, FunctionAnalysisManager &FAM,
-                         const Options &Opts) {
-  for (Function &F : M)
-    hideConditionalFaulting(F, Opts, FAM);
-}
-
-static void defer(Module &M, FunctionAnalysisManager &FAM, const Options &) {
-  leaveForLinker(M, FAM);
-}
-
-namespace {
-
-/// Runs one step as a module pass.
-class MuxOptPass : public PassInfoMixin<MuxOptPass> {
-public:
-  MuxOptPass(Step &Run, Options Opts) : Run(&Run), Opts(std::move(Opts)) {}
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &MAM) const {
-    Run(M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-        Opts);
-    return PreservedAnalyses::none();
-  }
-  static StringRef name() { return "MuxOptPass"; }
-  /// Markers must be removed whatever passes are skipped.
-  static bool isRequired() { return true; }
-
-private:
-  Step *Run;
-  Options Opts;
-};
-
-/// `muxopt` inside a function pipeline.
-class MuxOptFunctionPass : public PassInfoMixin<MuxOptFunctionPass> {
-public:
-  explicit MuxOptFunctionPass(Options Opts) : Opts(std::move(Opts)) {}
-
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &FAM) const {
-    optimizeMuxes(F, FAM, Opts);
-    return PreservedAnalyses::none();
-  }
-
-private:
-  Options Opts;
-};
-
-} // namespace
-
-/// The options for a pipeline at \p Level, unless MuxOpt is to stay out of it.
-static std::optional<Options> getOptions(OptimizationLevel Level) {
-  Options Opts = Options::fromCommandLine();
-  if (Level == OptimizationLevel::O0 || Opts.Default == Policy::Off)
-    return std::nullopt;
-  static constexpr StringLiteral Names[] = {"-O1", "-O2", "-O3", "-Os", "-Oz"};
-  Opts.Level = Names[Level.getSizeLevel() ? 2 + Level.getSizeLevel()
-                                          : Level.getSpeedupLevel() - 1];
-  return Opts;
-}
-
-static void addSteps(ModulePassManager &MPM, const std::optional<Options> &Opts,
-                     std::initializer_list<Step *> Steps) {
-  if (Opts)
-    for (Step *S : Steps)
-      MPM.addPass(MuxOptPass(*S, *Opts));
-}
-
-/// The options of a pass called `muxopt` or `muxopt<...>`.
-static std::optional<Options> parsePassName(StringRef Name) {
-  if (!PassBuilder::checkParametrizedPassName(Name, "muxopt"))
+/// The options in \p Text, if it is \p Name with or without parameters.
+static std::optional<Options> parseOptions(StringRef Text, StringRef Name) {
+  if (!PassBuilder::checkParametrizedPassName(Text, Name))
     return std::nullopt;
   Expected<Options> Opts = PassBuilder::parsePassParameters(
-      Options::fromPassParameters, Name, "muxopt");
+      [](StringRef Params) { return Options::fromCommandLine().with(Params); },
+      Text, Name);
   if (!Opts)
     reportFatalUsageError(Twine(toString(Opts.takeError())));
   return *Opts;
 }
 
-static void registerPassNames(PassBuilder &PB) {
-  using Elements = ArrayRef<PassBuilder::PipelineElement>;
-  PB.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &MPM, Elements) {
-        std::optional<Options> Opts = parsePassName(Name);
-        if (Opts && Opts->Default != Policy::Off)
-          addSteps(MPM, Opts, {readHints, recordFacts, optimizeMuxes});
-        return Opts.has_value();
-      });
-  PB.registerPipelineParsingCallback(
-      [](StringRef Name, FunctionPassManager &FPM, Elements) {
-        std::optional<Options> Opts = parsePassName(Name);
-        if (Opts)
-          FPM.addPass(MuxOptFunctionPass(*Opts));
-        return Opts.has_value();
-      });
+template <typename ManagerT>
+static bool parseStandalone(StringRef Text, ManagerT &Manager) {
+  std::optional<Options> Opts = parseOptions(Text, "muxopt");
+  if (Opts && Opts->DefaultPolicy != Policy::Off)
+    addStandalonePasses(Manager, *Opts);
+  return Opts.has_value();
+}
+
+template <typename PassT, typename ManagerT>
+static bool parsePass(StringRef Text, StringRef Name, ManagerT &Manager) {
+  if constexpr (std::is_constructible_v<PassT, Options>) {
+    std::optional<Options> Opts = parseOptions(Text, Name);
+    if (Opts)
+      Manager.addPass(PassT(*Opts));
+    return Opts.has_value();
+  } else {
+    if (Text == Name)
+      Manager.addPass(PassT());
+    return Text == Name;
+  }
+}
+
+using Elements = ArrayRef<PassBuilder::PipelineElement>;
+
+static bool parseModulePass(StringRef Text, ModulePassManager &MPM, Elements) {
+#define MODULE_PASS(NAME, CLASS)                                               \
+  if (parsePass<CLASS>(Text, "muxopt-" NAME, MPM))                             \
+    return true;
+#include "PassRegistry.def"
+  return parseStandalone(Text, MPM);
+}
+
+static bool parseFunctionPass(StringRef Text, FunctionPassManager &FPM,
+                              Elements) {
+#define FUNCTION_PASS(NAME, CLASS)                                             \
+  if (parsePass<CLASS>(Text, "muxopt-" NAME, FPM))                             \
+    return true;
+#define FUNCTION_ANALYSIS(NAME, CLASS)                                         \
+  if (parsePass<PrinterPass<CLASS>>(Text, "print<muxopt-" NAME ">", FPM) ||    \
+      parseAnalysisUtilityPasses<CLASS>("muxopt-" NAME, Text, FPM))            \
+    return true;
+#include "PassRegistry.def"
+  return parseStandalone(Text, FPM);
+}
+
+static void registerAnalyses(FunctionAnalysisManager &FAM) {
+#define FUNCTION_ANALYSIS(NAME, CLASS) FAM.registerPass([] { return CLASS(); });
+#include "PassRegistry.def"
+}
+
+/// These are for `-print-pipeline-passes`, `-print-after` and the like.
+static void registerNames(PassInstrumentationCallbacks &Callbacks) {
+#define MODULE_PASS(NAME, CLASS)                                               \
+  Callbacks.addClassToPassName(CLASS::name(), "muxopt-" NAME);
+#define FUNCTION_PASS MODULE_PASS
+#define FUNCTION_ANALYSIS(NAME, CLASS)                                         \
+  MODULE_PASS(NAME, CLASS)                                                     \
+  Callbacks.addClassToPassName(PrinterPass<CLASS>::name(),                     \
+                               "print<muxopt-" NAME ">");
+#include "PassRegistry.def"
 }
 
 static void registerCallbacks(PassBuilder &PB) {
-  using Level = OptimizationLevel;
-  using Phase = ThinOrFullLTOPhase;
-  registerPassNames(PB);
+  PB.registerAnalysisRegistrationCallback(registerAnalyses);
+  PB.registerPipelineParsingCallback(parseModulePass);
+  PB.registerPipelineParsingCallback(parseFunctionPass);
+  registerExtensionPoints(PB);
   if (PassInstrumentationCallbacks *Callbacks =
-          PB.getPassInstrumentationCallbacks())
+          PB.getPassInstrumentationCallbacks()) {
+    registerNames(*Callbacks);
     registerPassHooks(*Callbacks);
-
-  PB.registerPipelineStartEPCallback([](ModulePassManager &MPM, Level L) {
-    addSteps(MPM, getOptions(L), {readHints, protect<false>});
-  });
-  PB.registerPipelineEarlySimplificationEPCallback(
-      [](ModulePassManager &MPM, Level L, Phase P) {
-        if (P == Phase::ThinLTOPostLink)
-          addSteps(MPM, getOptions(L), {readHints, protect<true>});
-        addSteps(MPM, getOptions(L), {recordFacts});
-        if (!isPreLink(P))
-          addSteps(MPM, getOptions(L), {restore<false>});
-      });
-  PB.registerPeepholeEPCallback([](FunctionPassManager &FPM, Level L) {
-    if (getOptions(L))
-      FPM.addPass(FoldHintsPass());
-  });
-  PB.registerScalarOptimizerLateEPCallback([](FunctionPassManager &FPM,
-                                              Level L) {
-    if (std::optional<Options> Opts = getOptions(L); Opts && Opts->SkipMasked)
-      FPM.addPass(BindReferencesPass());
-  });
-  PB.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &MPM, Level L, Phase P) {
-        if (!isPreLink(P))
-          addSteps(MPM, getOptions(L), {restore<true>});
-        addSteps(MPM, getOptions(L), {hideFeatures});
-      });
-  PB.registerVectorizerStartEPCallback([](FunctionPassManager &FPM, Level L) {
-    if (getOptions(L))
-      FPM.addPass(UnwrapLoopHintsPass());
-  });
-  // This follows the last InstCombine, SimplifyCFG and SROA, any of which would
-  // undo the rewrites.
-  PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &MPM, Level L, Phase P) {
-        if (isPreLink(P))
-          addSteps(MPM, getOptions(L), {defer});
-        else
-          addSteps(MPM, getOptions(L), {optimizeMuxes});
-      });
-
-  // A full LTO link has extension points of its own.
-  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &MPM, Level L) {
-        addSteps(MPM, getOptions(L),
-                 {readHints, protect<true>, recordFacts, restore<false>,
-                  hideFeatures});
-      });
-  PB.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &MPM, Level L) {
-        addSteps(MPM, getOptions(L), {optimizeMuxes});
-      });
+  }
 }
 
-static const RegisterTargetPassConfigCallback
-    CodeGenHook([](TargetMachine &TM, PassManagerBase &,
-                   TargetPassConfig *Config) { addCmovPolicy(TM, *Config); });
+/// Decides a function that the optimizer has not, as under llc.
+static void decideLate(Function &F, TargetMachine &TM) {
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  PassBuilder PB(&TM);
+  PB.registerFunctionAnalyses(FAM);
+  registerAnalyses(FAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  FunctionPassManager FPM;
+  addStandalonePasses(FPM, Options::fromCommandLine());
+  FPM.run(F, FAM);
+}
+
+static const RegisterTargetPassConfigCallback CodeGenHook(
+    [](TargetMachine &TM, PassManagerBase &, TargetPassConfig *Config) {
+      addCmovPolicy(TM, *Config, decideLate);
+    });
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 llvmGetPassPluginInfo() {

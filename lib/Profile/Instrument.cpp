@@ -1,274 +1,177 @@
-//===- Instrument.cpp - Code for a training run ---------------------------===//
+//===- Instrument.cpp - Build a module for training -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-///
-/// \file
-/// A site costs one store. The cursor lives in a register, and goes back to its
-/// thread-local home only around calls and at returns.
-///
-//===----------------------------------------------------------------------===//
 
-#include "muxopt/Profile/Instrument.h"
-#include "llvm/IR/Dominators.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/Profile/Describe.h"
+#include "muxopt/Profile/Passes.h"
+#include "muxopt/Profile/Probes.h"
+#include "muxopt/Support/Debug.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-instrument"
+
+STATISTIC(NumSites, "Number of sites instrumented");
 using record::Role;
 
-static GlobalVariable *getThreadLocal(Module &M, StringRef Name) {
-  GlobalVariable *Var =
-      M.getOrInsertGlobal(Name, PointerType::getUnqual(M.getContext()));
-  Var->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
-  Var->setVisibility(GlobalValue::HiddenVisibility);
-  return Var;
+Change NumberSitesPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  if (!canProfile(F))
+    return Change::None;
+  // A mark is a list of numbers: the first site's index, and then the kind and
+  // the fingerprint of each site at the instruction. A switch has several.
+  MapVector<Instruction *, SmallVector<uint32_t, 3>> Marks;
+  for (auto [Index, S] : enumerate(FAM.getResult<SiteAnalysis>(F))) {
+    SmallVector<uint32_t, 3> &Numbers = Marks[S.Inst];
+    if (Numbers.empty())
+      Numbers.push_back(Index);
+    append_values(Numbers, static_cast<uint32_t>(S.Kind), S.Fingerprint);
+  }
+  LLVMContext &Ctx = F.getContext();
+  for (auto &[I, Numbers] : Marks)
+    setMark(
+        *I, Mark::Site,
+        MDNode::get(Ctx, map_to_vector(Numbers, [&](uint32_t N) -> Metadata * {
+                      return ConstantAsMetadata::get(
+                          ConstantInt::get(Type::getInt32Ty(Ctx), N));
+                    })));
+  return Change::None;
 }
 
-static FunctionCallee getRuntimeFunction(Module &M, StringRef Name,
-                                         Type *Result) {
-  FunctionCallee Callee = M.getOrInsertFunction(Name, Result);
-  auto *F = cast<Function>(Callee.getCallee());
-  F->setVisibility(GlobalValue::HiddenVisibility);
-  F->setDoesNotThrow();
-  return Callee;
+/// The sites that NumberSitesPass has marked, in the order that it gave them.
+static std::vector<Site> getMarkedSites(Function &F) {
+  std::vector<std::pair<uint32_t, Site>> Numbered;
+  for (Instruction &I : instructions(F))
+    if (const MDNode *Node = getMark(I, Mark::Site)) {
+      auto Get = [&](unsigned N) -> uint32_t {
+        return mdconst::extract<ConstantInt>(Node->getOperand(N))
+            ->getZExtValue();
+      };
+      for (unsigned N = 1; N != Node->getNumOperands(); N += 2)
+        Numbered.push_back({Get(0) + (N / 2),
+                            {static_cast<SiteKind>(Get(N)), &I, Get(N + 1)}});
+    }
+  sort(Numbered, less_first());
+  std::vector<Site> All;
+  append_range(All, make_second_range(Numbered));
+  return All;
 }
 
-/// Whether \p I may run instrumented code. Some intrinsics call out, too.
-static bool mayRecord(const Instruction &I) {
-  if (const auto *II = dyn_cast<IntrinsicInst>(&I))
-    return II->mayReadOrWriteMemory() && !II->hasFnAttr(Attribute::NoCallback);
-  return isa<CallBase>(I);
+/// Whether a branch is sure to stay one, so that later ones can learn from it.
+static bool staysJump(const MuxNote &Note) {
+  return Note.choose(Evidence::measured(0.5, 0.5)) == Form::Branch;
 }
 
-/// These end the process's image without running destructors.
-static bool skipsDestructors(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && is_contained({"_exit", "_Exit", "quick_exit", "execl",
-                                 "execle", "execlp", "execv", "execve",
-                                 "execvp", "execvpe", "fexecve"},
-                                Callee->getName());
+static Role getRole(const Site &S, const MuxNote *Note) {
+  if (S.Kind == SiteKind::Value)
+    return S.Inst->getType()->getIntegerBitWidth() <= 8 ? Role::Byte
+                                                        : Role::IsZero;
+  if (S.Kind == SiteKind::Switch || S.Kind == SiteKind::Case)
+    return S.Kind == SiteKind::Switch ? Role::Switch : Role::Case;
+  return S.Kind == SiteKind::Branch && staysJump(*Note) ? Role::Jump
+                                                        : Role::Mux;
 }
 
 namespace {
 
-/// A byte to record just before an instruction.
-struct Probe {
-  Instruction *Before;
-  Value *Outcome;
-  unsigned Site;
-};
-
-class FunctionInstrumenter {
+class Instrumenter {
 public:
-  FunctionInstrumenter(Function &F, GlobalVariable &TableVar,
-                       std::vector<record::Site> &Table)
-      : F(F), M(*F.getParent()), TableVar(TableVar), Table(Table),
-        B(F.getContext()), Home(getThreadLocal(M, "__muxopt_cursor")),
-        Cursor(Home) {}
-
-  void run(ArrayRef<Probe> Probes) {
-    // Control can come back to an invoke or a setjmp with another cursor.
-    AllocaInst *Local = nullptr;
-    if (!F.hasPersonalityFn() && !F.callsFunctionThatReturnsTwice() &&
-        none_of(instructions(F), IsaPred<CallBrInst>))
-      Cursor = Local = keepCursorInRegister();
-    // Backwards, so that each split moves only the instructions of one group.
-    SmallVector<ArrayRef<Probe>> Groups = group(Probes);
-    for (ArrayRef<Probe> Group : reverse(Groups))
-      emit(Group);
-    if (Local) {
-      DominatorTree DT(F);
-      PromoteMemToReg(Local, DT);
-    }
+  Instrumenter(Module &M, StringRef Flags) : M(M) {
+    Unit.Source = M.getSourceFileName();
+    Unit.Flags = Strings.save(Flags);
   }
+
+  void add(Function &F, FunctionAnalysisManager &FAM);
+  /// Emits the tables that the runtime reads.
+  void finish();
 
 private:
-  AllocaInst *keepCursorInRegister() {
-    SmallVector<Instruction *> Exits;
-    for (Instruction &I : instructions(F))
-      if (mayRecord(I) || isa<ReturnInst>(I))
-        Exits.push_back(&I);
-    B.SetInsertPoint(F.getEntryBlock().begin());
-    AllocaInst *Local = B.CreateAlloca(B.getPtrTy());
-    auto Copy = [&](Value *From, Value *To) {
-      B.CreateStore(B.CreateLoad(B.getPtrTy(), From), To);
-    };
-    Copy(Home, Local);
-    for (Instruction *I : Exits) {
-      // Nothing may come between a tail call and its return.
-      if (isa<ReturnInst>(I) && I->getPrevNode() &&
-          mayRecord(*I->getPrevNode()))
-        continue;
-      B.SetInsertPoint(I);
-      Copy(Local, Home);
-      if (!I->isTerminator() && !isa<ReturnInst>(I->getNextNode())) {
-        B.SetInsertPoint(I->getNextNode());
-        Copy(Home, Local);
-      }
-    }
-    return Local;
-  }
+  void addProbes(Instruction &I, unsigned Index,
+                 SmallVectorImpl<Probe> &Probes);
 
-  /// Splits the probes into those that can share one check of the cursor.
-  static SmallVector<ArrayRef<Probe>> group(ArrayRef<Probe> Probes) {
-    SmallVector<ArrayRef<Probe>> Groups;
-    auto Follows = [](const Probe &Earlier, const Probe &Later) {
-      return Later.Site == Earlier.Site + 1 &&
-             Earlier.Before->getParent() == Later.Before->getParent() &&
-             std::none_of(Earlier.Before->getIterator(),
-                          Later.Before->getIterator(), mayRecord);
-    };
-    while (!Probes.empty()) {
-      size_t Size = 1;
-      while (Size != Probes.size() &&
-             Size != size_t(record::RecordsPerCheck) * record::SitesPerRecord &&
-             Follows(Probes[Size - 1], Probes[Size]))
-        ++Size;
-      Groups.push_back(Probes.take_front(Size));
-      Probes = Probes.drop_front(Size);
-    }
-    return Groups;
-  }
-
-  Value *encode(const Probe &P) {
-    if (Table[P.Site].Kind == Role::IsZero)
-      return B.CreateZExt(B.CreateIsNull(P.Outcome), B.getInt8Ty());
-    return B.CreateZExt(P.Outcome, B.getInt8Ty());
-  }
-
-  void emit(ArrayRef<Probe> Group) {
-    Instruction *First = Group.front().Before;
-    B.SetInsertPoint(First);
-    Value *Limit =
-        B.CreateLoad(B.getPtrTy(), getThreadLocal(M, "__muxopt_limit"));
-    Value *IsFull = B.CreateICmpUGE(B.CreateLoad(B.getPtrTy(), Cursor), Limit);
-    B.SetInsertPoint(SplitBlockAndInsertIfThen(
-        IsFull, First, /*Unreachable=*/false,
-        MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    B.CreateStore(
-        B.CreateCall(getRuntimeFunction(M, "__muxopt_flush", B.getPtrTy())),
-        Cursor);
-
-    B.SetInsertPoint(First);
-    Value *Start = B.CreateLoad(B.getPtrTy(), Cursor);
-    auto At = [&](Value *Base, size_t Offset) {
-      return B.CreateConstGEP1_64(B.getInt8Ty(), Base, Offset);
-    };
-    const size_t NumRecords = divideCeil(Group.size(), record::SitesPerRecord);
-    B.CreateStore(At(Start, NumRecords * sizeof(record::Record)), Cursor);
-    for (auto [Index, P] : enumerate(Group)) {
-      const size_t Record =
-          Index / record::SitesPerRecord * sizeof(record::Record);
-      const size_t Slot = Index % record::SitesPerRecord;
-      B.SetInsertPoint(P.Before);
-      if (Slot == 0) {
-        if (Table[P.Site].Kind != Role::Switch)
-          Table[P.Site].Length =
-              std::min<size_t>(Group.size() - Index, record::SitesPerRecord);
-        B.CreateStore(
-            B.CreatePtrToInt(At(&TableVar, P.Site * sizeof(record::Site)),
-                             B.getInt32Ty()),
-            At(Start, Record));
-      }
-      B.CreateStore(
-          encode(P),
-          At(Start, Record + offsetof(record::Record, Outcomes) + Slot));
-    }
-  }
-
-  Function &F;
   Module &M;
-  GlobalVariable &TableVar;
-  std::vector<record::Site> &Table;
-  IRBuilder<> B;
-  GlobalVariable *Home;
-  /// Where this function keeps the cursor.
-  Value *Cursor;
+  BumpPtrAllocator Storage;
+  StringSaver Strings{Storage};
+  UnitInfo Unit;
+  std::vector<record::Site> Table;
+  /// Gets its contents when the last function has been added.
+  GlobalVariable *TableVar = nullptr;
 };
 
 } // namespace
 
-Instrumenter::Instrumenter(Module &M, StringRef Flags) : M(M) {
-  Unit.Source = M.getSourceFileName();
-  Unit.Flags = Strings.save(Flags);
+void Instrumenter::addProbes(Instruction &I, unsigned Index,
+                             SmallVectorImpl<Probe> &Probes) {
+  IRBuilder<> B(&I);
+  if (Unit.Kinds[Index] == SiteKind::Value) {
+    Probes.push_back({I.getNextNode(), &I, Index});
+  } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
+    SmallVector<BasicBlock *> Succs = getDistinctSuccessors(*Switch);
+    Table[Index].Length = Succs.size() - 1;
+    for (auto [Number, Succ] : enumerate(Succs))
+      Probes.push_back({SplitBlockPredecessors(Succ, I.getParent(), ".case")
+                            ->getTerminator(),
+                        B.getInt8(Number), Index});
+  } else if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(&I)) {
+    Probes.push_back({&I,
+                      B.CreateICmp(MinMax->getPredicate(), MinMax->getLHS(),
+                                   MinMax->getRHS()),
+                      Index});
+  } else {
+    Probes.push_back({&I, I.getOperand(0), Index});
+  }
 }
 
-/// Whether a branch is sure to stay one, so that later ones can learn from it.
-static bool staysJump(const MuxInfo &Info, const Machine &Target) {
-  if (!Info.Fixed.empty())
-    return Info.Default == Form::Branch;
-  return decide(Info.Costs, {0.5, 0.5, Evidence::Profile, ""}, Target,
-                Form::Branch)
-             .Choice == Form::Branch;
-}
-
-void Instrumenter::add(Function &F, StringRef Name, ArrayRef<Site> Sites,
-                       ArrayRef<MuxInfo> Muxes, const Machine &Target) {
-  if (Sites.empty())
+void Instrumenter::add(Function &F, FunctionAnalysisManager &FAM) {
+  const std::vector<Site> All = getMarkedSites(F);
+  if (All.empty())
     return;
   Type *Byte = Type::getInt8Ty(M.getContext());
   if (!TableVar)
     TableVar = new GlobalVariable(M, Byte, /*isConstant=*/true,
                                   GlobalValue::PrivateLinkage,
                                   Constant::getNullValue(Byte), "muxopt.sites");
-  Unit.Functions.push_back({Strings.save(Name), F.hasLocalLinkage(), Target,
-                            static_cast<uint32_t>(Table.size()),
-                            static_cast<uint32_t>(Sites.size())});
-  append_range(Unit.Muxes, Muxes);
+  Unit.Functions.push_back(
+      {Strings.save(getProfileName(F)), F.hasLocalLinkage(),
+       static_cast<uint32_t>(Table.size()), static_cast<uint32_t>(All.size())});
+  NumSites += All.size();
 
-  SmallVector<Probe> Probes;
-  for (const Site &S : Sites) {
-    const unsigned Index = Table.size();
+  size_t NextNote = Unit.Notes.size();
+  append_range(Unit.Notes, describeMuxes(F, All, FAM, Strings));
+  DenseMap<const Instruction *, unsigned> Indices;
+  for (const Site &S : All) {
+    Indices.try_emplace(S.Inst, Table.size());
     Unit.Kinds.push_back(S.Kind);
     Unit.Fingerprints.push_back(S.Fingerprint);
-    const MuxInfo *Info = isMux(S.Kind) ? &Muxes.consume_front() : nullptr;
-    if (S.Kind == SiteKind::Case) {
-      Table.push_back({Role::Case, 0});
-    } else if (S.Kind == SiteKind::Value) {
-      Table.push_back({S.Inst->getType()->getIntegerBitWidth() <= 8
-                           ? Role::Byte
-                           : Role::IsZero,
-                       0});
-      Probes.push_back({S.Inst->getNextNode(), S.Inst, Index});
-    } else if (S.Kind == SiteKind::Switch) {
-      SmallVector<BasicBlock *> Succs =
-          getDistinctSuccessors(*cast<SwitchInst>(S.Inst));
-      Table.push_back({Role::Switch, static_cast<uint8_t>(Succs.size() - 1)});
-      for (auto [Number, Target] : enumerate(Succs))
-        Probes.push_back(
-            {SplitBlockPredecessors(Target, S.Inst->getParent(), ".case")
-                 ->getTerminator(),
-             ConstantInt::get(Byte, Number), Index});
-    } else {
-      Table.push_back({S.Kind == SiteKind::Branch && staysJump(*Info, Target)
-                           ? Role::Jump
-                           : Role::Mux,
-                       0});
-      Probes.push_back({S.Inst, S.Inst->getOperand(0), Index});
-    }
+    Table.push_back(
+        {getRole(S, isMux(S.Kind) ? &Unit.Notes[NextNote++] : nullptr), 0});
   }
-  FunctionInstrumenter(F, *TableVar, Table).run(Probes);
+
+  // Passes may have moved sites since they were numbered.
+  SmallVector<Probe> Probes;
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+    if (auto It = Indices.find(I); It != Indices.end())
+      addProbes(*I, It->second, Probes);
+  emitProbes(F, Probes, *TableVar, Table);
 }
 
 void Instrumenter::finish() {
   if (!TableVar)
     return;
   LLVMContext &Ctx = M.getContext();
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (skipsDestructors(I))
-        IRBuilder<>(&I).CreateCall(
-            getRuntimeFunction(M, "__muxopt_save", Type::getVoidTy(Ctx)));
+  emitSaves(M);
 
   auto GetBytes = [&](StringRef Bytes) {
     return ConstantDataArray::getString(Ctx, Bytes, /*AddNull=*/false);
@@ -292,4 +195,19 @@ void Instrumenter::finish() {
   Entry->setSection("muxopt_units");
   Entry->setConstant(false);
   appendToUsed(M, Entry);
+}
+
+PreservedAnalyses InstrumentPass::run(Module &M,
+                                      ModuleAnalysisManager &MAM) const {
+  if (!Opts.ProfilePath.empty()) {
+    M.getContext().emitError(
+        "MuxOpt's profile-generate and profile-use cannot be combined");
+    return PreservedAnalyses::all();
+  }
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  Instrumenter Output(M, describeFlags(M, Opts));
+  for (Function &F : M)
+    Output.add(F, FAM);
+  Output.finish();
+  return PreservedAnalyses::none();
 }

@@ -26,7 +26,7 @@ static uint64_t hashRun(ArrayRef<uint32_t> Fingerprints, size_t Start,
 }
 
 ArrayRef<uint32_t> Matcher::Recorded::fingerprints() const {
-  return ArrayRef(Unit->Info.Fingerprints)
+  return ArrayRef(Unit->Info->Fingerprints)
       .slice(Function->FirstSite, Function->NumSites);
 }
 
@@ -36,10 +36,11 @@ ArrayRef<Counters> Matcher::Recorded::counts() const {
 
 Matcher::Matcher(const Profile &Data, StringRef Source) : Source(Source) {
   for (const Profile::Unit &U : Data.units())
-    for (const FunctionInfo &F : U.Info.Functions) {
-      ByName[F.Name].push_back(Functions.size());
-      Functions.push_back({&U, &F});
-    }
+    if (U.Info)
+      for (const FunctionInfo &F : U.Info->Functions) {
+        ByName[F.Name].push_back(Functions.size());
+        Functions.push_back({&U, &F});
+      }
 }
 
 /// An inline function is recorded once for each unit. Static functions of one
@@ -49,7 +50,7 @@ SmallVector<unsigned> Matcher::findFunctions(StringRef Name,
   SmallVector<unsigned> All, Here;
   append_range(All, ByName.lookup(Name));
   copy_if(All, std::back_inserter(Here), [&](unsigned F) {
-    return sys::path::filename(Functions[F].Unit->Info.Source) ==
+    return sys::path::filename(Functions[F].Unit->Info->Source) ==
            sys::path::filename(Source);
   });
   return IsLocal && !Here.empty() ? Here : All;
@@ -131,9 +132,10 @@ static double getExecutions(ArrayRef<Counters> Counts) {
   return Sum;
 }
 
-bool Matcher::hasRun(StringRef Name, bool IsLocal) const {
+bool Matcher::isUnchanged(StringRef Name, bool IsLocal,
+                          ArrayRef<uint32_t> Fingerprints) const {
   return any_of(findFunctions(Name, IsLocal), [&](unsigned F) {
-    return getExecutions(Functions[F].counts()) > 0;
+    return Functions[F].fingerprints() == Fingerprints;
   });
 }
 
@@ -186,5 +188,5 @@ double Matcher::getLostShare() const {
 }
 
 std::optional<StringRef> Matcher::getTrainedFlags() const {
-  return AnyUnit ? std::optional(AnyUnit->Info.Flags) : std::nullopt;
+  return AnyUnit ? std::optional(AnyUnit->Info->Flags) : std::nullopt;
 }

@@ -16,7 +16,7 @@ static Error unusable(const Twine &Path, const Twine &Cause) {
   return createStringError("cannot use profile '" + Path + "': " + Cause);
 }
 
-Expected<Profile> Profile::read(const Twine &Path) {
+Expected<Profile> Profile::open(const Twine &Path) {
   sys::fs::file_status Status;
   if (std::error_code EC = sys::fs::status(Path, Status))
     return unusable(Path, EC.message());
@@ -28,32 +28,62 @@ Expected<Profile> Profile::read(const Twine &Path) {
                                       /*RequiresNullTerminator=*/false);
   if (!Buffer)
     return unusable(Path, Buffer.getError().message());
-  return parse(std::move(*Buffer));
+  return open(std::move(*Buffer));
 }
 
-Expected<Profile> Profile::parse(std::unique_ptr<MemoryBuffer> Buffer) {
+Expected<Profile> Profile::open(std::unique_ptr<MemoryBuffer> Buffer) {
   Profile P;
-  StringRef Bytes = Buffer->getBuffer(), Path = Buffer->getBufferIdentifier();
   if (const char *Problem = format::forEachUnit(
-          Bytes.data(), Bytes.size(),
-          [&](const format::UnitHeader &Header, uint64_t At) {
-            StringRef Description =
-                Bytes.substr(At + sizeof Header, Header.DescriptionBytes);
+          Buffer->getBufferStart(), Buffer->getBufferSize(),
+          [&](const format::UnitPlace &Place) {
+            StringRef Description(Place.Start + sizeof Place.Header,
+                                  Place.Header.DescriptionBytes);
             const auto *Counts =
                 reinterpret_cast<const Counters *>(Description.end());
             P.Units.push_back(
-                {Header, Description, {Counts, Header.NumSites}, {}});
+                {Place, Description, {Counts, Place.Header.NumSites}, {}});
           }))
-    return unusable(Path, Problem);
-  for (Unit &U : P.Units)
-    if (Error E =
-            UnitInfo::decode(U.Description, U.Header.NumSites).moveInto(U.Info))
-      return unusable(Path, "it is corrupt: " + toString(std::move(E)));
+    return unusable(Buffer->getBufferIdentifier(), Problem);
   P.Buffer = std::move(Buffer);
   return P;
 }
 
-std::string Profile::merge(ArrayRef<Profile> Profiles) {
+Error Profile::load(Unit &U, bool WithNotes) {
+  if (!U.Place.isIntact())
+    return unusable(Buffer->getBufferIdentifier(), format::WrongChecksum);
+  if (Error E = UnitInfo::decode(U.Description, U.Counts.size(), WithNotes)
+                    .moveInto(U.Info))
+    return unusable(Buffer->getBufferIdentifier(),
+                    "it is corrupt: " + toString(std::move(E)));
+  return Error::success();
+}
+
+Error Profile::load(function_ref<bool(uint64_t)> IsWanted) {
+  for (Unit &U : Units)
+    if (!U.Info && UnitInfo::mayHave(U.Description, IsWanted))
+      if (Error E = load(U, /*WithNotes=*/false))
+        return E;
+  return Error::success();
+}
+
+Expected<Profile> Profile::loadAll(Expected<Profile> Opened) {
+  if (Opened)
+    for (Unit &U : Opened->Units)
+      if (Error E = Opened->load(U, /*WithNotes=*/true))
+        return E;
+  return Opened;
+}
+
+Expected<Profile> Profile::read(const Twine &Path) {
+  return loadAll(open(Path));
+}
+
+Expected<Profile> Profile::parse(std::unique_ptr<MemoryBuffer> Buffer) {
+  return loadAll(open(std::move(Buffer)));
+}
+
+std::string Profile::merge(ArrayRef<Profile> Profiles,
+                           function_ref<void(Counters &)> Edit) {
   struct Sum {
     format::UnitHeader Header;
     std::vector<Counters> Counts;
@@ -61,23 +91,28 @@ std::string Profile::merge(ArrayRef<Profile> Profiles) {
   std::map<StringRef, Sum> Sums;
   for (const Profile &P : Profiles)
     for (const Unit &U : P.units()) {
+      assert(U.Info && "a unit that has not been checked");
       auto [It, IsNew] =
-          Sums.try_emplace(U.Description, Sum{U.Header, U.Counts});
+          Sums.try_emplace(U.Description, Sum{U.Place.Header, U.Counts});
       if (IsNew)
         continue;
-      It->second.Header.Runs += U.Header.Runs;
+      It->second.Header.Runs += U.Place.Header.Runs;
       for (auto [Total, More] : zip_equal(It->second.Counts, U.Counts))
         Total.add(More);
     }
 
   std::string File(sizeof(format::FileHeader), '\0');
-  for (const auto &[Description, S] : Sums) {
+  for (auto &[Description, S] : Sums) {
+    if (Edit)
+      for_each(S.Counts, Edit);
     File.append(reinterpret_cast<const char *>(&S.Header), sizeof S.Header);
     File += Description;
     File.append(reinterpret_cast<const char *>(S.Counts.data()),
                 S.Counts.size() * sizeof(Counters));
   }
-  format::seal(File.data(), File.size());
+  const size_t UnitsEnd = File.size();
+  File.resize(UnitsEnd + format::getDirectoryRoom(UnitsEnd));
+  File.resize(format::seal(File.data(), UnitsEnd));
   return File;
 }
 
@@ -90,8 +125,7 @@ Evidence muxopt::getEvidence(const Counters &Counts) {
   const double Prob = GetShare(Counts.True, Counts.Count);
   // Deciding one mux must not count on another staying a branch. A site that
   // no burst caught is taken to be as random as its bias allows.
-  return {Prob,
-          Counts.Modeled ? GetShare(Counts.LoneMisses, Counts.Modeled)
-                         : std::min(Prob, 1 - Prob),
-          Evidence::Profile, "was measured"};
+  return Evidence::measured(
+      Prob, Counts.Modeled ? GetShare(Counts.LoneMisses, Counts.Modeled)
+                           : std::min(Prob, 1 - Prob));
 }

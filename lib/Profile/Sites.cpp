@@ -6,9 +6,13 @@
 
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/IR/Policy.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -31,6 +35,19 @@ static uint64_t combine(uint64_t Hash, uint64_t More) {
   return (rotl(Hash, 23) ^ More) * 0x9e3779b97f4a7c15;
 }
 
+static uint64_t getFingerprint(const Value *V, unsigned Depth);
+
+/// The order of commutative operands depends on distant code.
+template <typename Range>
+static uint64_t getOperandsFingerprint(Range Operands, bool IsCommutative,
+                                       unsigned Depth) {
+  uint64_t Hash = 0;
+  for (const Value *Operand : Operands)
+    Hash = (IsCommutative ? Hash : rotl(Hash, 7)) +
+           combine(1, getFingerprint(Operand, Depth - 1));
+  return Hash;
+}
+
 static uint64_t getFingerprint(const Value *V, unsigned Depth) {
   uint64_t Hash = V->getType()->getScalarSizeInBits();
   if (const auto *Constant = dyn_cast<ConstantInt>(V))
@@ -43,12 +60,16 @@ static uint64_t getFingerprint(const Value *V, unsigned Depth) {
     Hash = combine(Hash, Cmp->getPredicate());
   if (Depth == 0 || isa<PHINode, CallBase>(I))
     return Hash;
-  // The order of commutative operands depends on distant code.
-  uint64_t Operands = 0;
-  for (const Value *Operand : I->operand_values())
-    Operands = (I->isCommutative() ? Operands : rotl(Operands, 7)) +
-               combine(1, getFingerprint(Operand, Depth - 1));
-  return combine(Hash, Operands);
+  return combine(Hash, getOperandsFingerprint(I->operand_values(),
+                                              I->isCommutative(), Depth));
+}
+
+/// The same as that of the comparison which it stands for.
+static uint64_t getMinMaxFingerprint(const MinMaxIntrinsic &I) {
+  const uint64_t Opcode = combine(1, xxh3_64bits(StringRef("icmp")));
+  return combine(combine(Opcode, I.getPredicate()),
+                 getOperandsFingerprint(I.args(), /*IsCommutative=*/false,
+                                        FingerprintDepth));
 }
 
 /// All loads look alike, so a value is also known by what uses it.
@@ -78,6 +99,9 @@ static bool isWorthWatching(const Instruction &I) {
   if (isa<LoadInst>(I))
     return isSimpleAccess(I) &&
            any_of(I.users(), [](const User *U) { return !isa<StoreInst>(U); });
+  // Such a value may be loaded again.
+  if (!I.hasOneUse() && any_of(I.users(), IsaPred<StoreInst>))
+    return true;
   unsigned Skipped = 0;
   for (const Use &U : I.uses()) {
     const auto *Op = dyn_cast<BinaryOperator>(U.getUser());
@@ -89,23 +113,36 @@ static bool isWorthWatching(const Instruction &I) {
   return Skipped >= MinSkipped;
 }
 
-std::vector<Site> muxopt::findSites(Function &F, bool WithValues) {
-  std::vector<Site> Sites;
-  auto Add = [&](SiteKind Kind, Instruction &I, uint64_t Fingerprint) {
-    Sites.push_back(
-        {Kind, &I,
-         static_cast<uint32_t>(
-             combine(Fingerprint, static_cast<uint64_t>(Kind)) >> 32)});
+Value *muxopt::getSelectCondition(const Instruction &I) {
+  if (!isa<SelectInst, ZExtInst, SExtInst>(I) ||
+      !I.getOperand(0)->getType()->isIntegerTy(1))
+    return nullptr;
+  return isa<SelectInst>(I) || isa<ICmpInst>(I.getOperand(0)) ? I.getOperand(0)
+                                                              : nullptr;
+}
+
+Sites::Sites(Function &F, const LoopInfo &LI, bool WithValues) {
+  auto Add = [&](SiteKind Kind, Instruction &I, uint64_t Hash) {
+    push_back({Kind, &I,
+               static_cast<uint32_t>(
+                   combine(Hash, static_cast<uint64_t>(Kind)) >> 32)});
   };
   for (BasicBlock &BB : F) {
+    const Loop *L = LI.getLoopFor(&BB);
+    const bool IsInnermost = L && L->isInnermost();
     SmallPtrSet<const Value *, 8> Conditions;
     for (Instruction &I : BB) {
-      auto *Br = dyn_cast<BranchInst>(&I);
-      if ((Br && Br->isConditional()) ||
-          (isa<SelectInst>(I) && I.getOperand(0)->getType()->isIntegerTy() &&
-           Conditions.insert(I.getOperand(0)).second))
-        Add(Br ? SiteKind::Branch : SiteKind::Select, I,
-            getFingerprint(I.getOperand(0), FingerprintDepth));
+      const Value *Cond =
+          IsInnermost || isa<SelectInst>(I) ? getSelectCondition(I) : nullptr;
+      if (auto *Br = dyn_cast<BranchInst>(&I); Br && Br->isConditional())
+        Add(SiteKind::Branch, I,
+            getFingerprint(Br->getCondition(), FingerprintDepth));
+      else if (Cond && Conditions.insert(Cond).second)
+        Add(SiteKind::Select, I, getFingerprint(Cond, FingerprintDepth));
+      else if (IsInnermost && isa<MinMaxIntrinsic>(I) &&
+               I.getType()->isIntegerTy())
+        Add(SiteKind::Select, I,
+            getMinMaxFingerprint(cast<MinMaxIntrinsic>(I)));
       else if (WithValues && isWorthWatching(I))
         Add(SiteKind::Value, I, getValueFingerprint(I));
     }
@@ -119,5 +156,42 @@ std::vector<Site> muxopt::findSites(Function &F, bool WithValues) {
     for (size_t Target = 0; Target != Succs; ++Target)
       Add(SiteKind::Case, *Switch, combine(Fingerprint, Target));
   }
-  return Sites;
+}
+
+Sites::Sites(Function &F, FunctionAnalysisManager &FAM)
+    : Sites(F, FAM.getResult<LoopAnalysis>(F), getOptions(F).ProfileValues) {}
+
+void Sites::print(raw_ostream &OS, Function &) const {
+  static constexpr StringLiteral Kinds[] = {"branch", "select", "switch",
+                                            "case", "value"};
+  for (const Site &S : *this)
+    OS << "  " << Kinds[static_cast<size_t>(S.Kind)] << ' '
+       << format_hex(S.Fingerprint, 10) << *S.Inst << '\n';
+}
+
+bool muxopt::canProfile(const Function &F) {
+  // Resolvers run before thread-local storage is set up.
+  return getPolicy(F) != Policy::Off && !F.isPresplitCoroutine() &&
+         !F.hasFnAttribute(Attribute::NoProfile) &&
+         none_of(F.users(), IsaPred<GlobalIFunc>);
+}
+
+StringRef muxopt::getProfileName(const Function &F) {
+  // ThinLTO's suffix on a static function changes with every edit of its file.
+  return F.getName().split(".llvm.").first;
+}
+
+std::string muxopt::describeFlags(const Module &M, const Options &Opts) {
+  std::string Flags = Opts.Level;
+  auto First = find_if(M, [](const Function &F) { return !F.isDeclaration(); });
+  if (First != M.end() && First->hasFnAttribute("target-cpu"))
+    Flags += " -march=" +
+             First->getFnAttribute("target-cpu").getValueAsString().str();
+  if (M.getProfileSummary(/*IsCS=*/false))
+    Flags += " -fprofile-use";
+  if (M.getModuleFlag("EnableSplitLTOUnit"))
+    Flags += " -flto";
+  if (Opts.ProfileValues)
+    Flags += " -fmux-skip-masked";
+  return StringRef(Flags).ltrim().str();
 }

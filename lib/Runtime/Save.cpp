@@ -58,7 +58,8 @@ static bool transfer(Fn Move, int File, char *Bytes, size_t Size) {
   return true;
 }
 
-/// Adds this process's units to the valid file in \p Image. Returns its size.
+/// Adds this process's units to those that end at \p Size in \p Image, which
+/// are followed by zeros. Returns the size of the finished file.
 static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
                          bool CountsRun) {
   for (const record::Unit *Unit = __start_muxopt_units;
@@ -80,8 +81,7 @@ static uint64_t addUnits(char *Image, uint64_t Size, const Counters *Totals,
     for (size_t Site = 0; Site != Ours.NumSites; ++Site)
       Counts[Site].add(Totals[Unit->Sites - __start_muxopt_sites + Site]);
   }
-  seal(Image, Size);
-  return Size;
+  return seal(Image, Size);
 }
 
 /// Gives \p File what it may of the owners of \p Old, and its permissions. Some
@@ -119,25 +119,37 @@ static const char *addToLocked(const char *Path, int File,
                                const Counters *Totals, bool CountsRun) {
   const bool IsRegular = S_ISREG(Status.st_mode);
   const uint64_t OldSize = IsRegular ? Status.st_size : 0;
+  constexpr const char *TooLarge = "it would be larger than 4 GiB";
+  if (OldSize > MaxFileBytes)
+    return TooLarge;
   uint64_t Room = sizeof(FileHeader) + OldSize;
   for (const record::Unit *Unit = __start_muxopt_units;
        Unit != __stop_muxopt_units; ++Unit)
     Room += getUnitBytes(getHeader(*Unit));
-  if (Room > MaxFileBytes)
-    return "it would be larger than 4 GiB";
+  Room += getDirectoryRoom(Room);
   char *Image = allocate<char>(Room);
   if (!Image)
     return strerror(errno);
 
   const char *Problem = nullptr;
+  uint64_t UnitsEnd = sizeof(FileHeader);
+  bool IsIntact = true;
   if (!transfer(read, File, Image, OldSize))
     Problem = "it cannot be read";
   else if (OldSize)
-    Problem = forEachUnit(Image, OldSize, [](const UnitHeader &, uint64_t) {});
+    Problem = forEachUnit(Image, OldSize, [&](const UnitPlace &Unit) {
+      IsIntact = IsIntact && Unit.isIntact();
+      UnitsEnd += getUnitBytes(Unit.Header);
+    });
+  if (!Problem && !IsIntact)
+    Problem = WrongChecksum;
   if (!Problem) {
-    const uint64_t Size = addUnits(
-        Image, OldSize ? OldSize : sizeof(FileHeader), Totals, CountsRun);
-    if (IsRegular)
+    if (OldSize)
+      memset(Image + UnitsEnd, 0, OldSize - UnitsEnd);
+    const uint64_t Size = addUnits(Image, UnitsEnd, Totals, CountsRun);
+    if (Size > MaxFileBytes)
+      Problem = TooLarge;
+    else if (IsRegular)
       Problem = replace(Path, Status, Image, Size);
     else if (!transfer(write, File, Image, Size))
       Problem = strerror(errno);

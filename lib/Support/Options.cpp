@@ -5,124 +5,137 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Support/Options.h"
-#include "muxopt/IR/Marks.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Function.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-/// Parses an enumerator. \p Names lists them in order.
+/// The names of the enumerators, in order.
+static constexpr StringLiteral PolicyNames[] = {"auto", "hinted", "branchless",
+                                                "off"};
+static constexpr StringLiteral StressNames[] = {"none", "flatten", "branch",
+                                                "random"};
+
 template <typename Enum>
-static Expected<Enum> parseChoice(StringRef What, StringRef Name,
-                                  ArrayRef<StringRef> Names) {
-  const StringRef *It = find(Names, Name);
+static Error parseEnum(StringRef Text, Enum &Value, StringRef What,
+                       ArrayRef<StringLiteral> Names) {
+  const StringLiteral *It = find(Names, Text);
   if (It == Names.end())
-    return createStringError("unknown " + What + " '" + Name +
+    return createStringError("unknown " + What + " '" + Text +
                              "'; valid values are " + join(Names, ", "));
-  return static_cast<Enum>(It - Names.begin());
+  Value = static_cast<Enum>(It - Names.begin());
+  return Error::success();
 }
+
+static Error parse(StringRef Text, Policy &Value) {
+  return parseEnum(Text, Value, "policy", PolicyNames);
+}
+static Error parse(StringRef Text, Stress &Value) {
+  return parseEnum(Text, Value, "stress mode", StressNames);
+}
+static Error parse(StringRef Text, uint64_t &Value) {
+  return to_integer(Text, Value)
+             ? Error::success()
+             : createStringError("'" + Text + "' is not a number");
+}
+static Error parse(StringRef Text, std::string &Value) {
+  Value = Text;
+  return Error::success();
+}
+
+static StringRef print(Policy P) {
+  return PolicyNames[static_cast<unsigned>(P)];
+}
+static StringRef print(Stress S) {
+  return StressNames[static_cast<unsigned>(S)];
+}
+static std::string print(uint64_t Number) { return utostr(Number); }
+static StringRef print(StringRef Text) { return Text; }
 
 Expected<Policy> muxopt::parsePolicy(StringRef Name) {
-  return parseChoice<Policy>("policy", Name,
-                             {"auto", "hinted", "branchless", "off"});
+  Policy P{};
+  if (Error E = parse(Name, P))
+    return E;
+  return P;
 }
 
-static Expected<Stress> parseStress(StringRef Name) {
-  return parseChoice<Stress>("stress mode", Name,
-                             {"none", "flatten", "branch", "random"});
+/// Applies one `name` or `name=value`.
+static Error set(Options &Opts, StringRef Item) {
+  SmallVector<StringRef> Valid;
+#define MUXOPT_FLAG(Member, Name, IsHidden, Help)                              \
+  if (Item == (Name)) {                                                        \
+    Opts.Member = true;                                                        \
+    return Error::success();                                                   \
+  }                                                                            \
+  if (!(IsHidden))                                                             \
+    Valid.push_back(Name);
+#define MUXOPT_VALUE(Type, Member, Name, ValueName, IsHidden, Help)            \
+  if (Item.consume_front(Name "="))                                            \
+    return parse(Item, Opts.Member);                                           \
+  if (!(IsHidden))                                                             \
+    Valid.push_back(Name "=" ValueName);
+#include "muxopt/Support/Options.def"
+  return createStringError("unknown parameter '" + Item + "'; valid ones are " +
+                           join(Valid, ", "));
 }
+
+Expected<Options> Options::with(StringRef Text) const {
+  Options Opts = *this;
+  for (StringRef Item : split(Text, ';'))
+    if (Error E = Item.empty() ? Error::success() : set(Opts, Item))
+      return E;
+  if (std::exchange(Opts.SkipMasked, false))
+    Opts.BranchOnMasks = Opts.FrontendBound = Opts.ProfileValues =
+        Opts.ModelRewrites = Opts.BindReferences = true;
+  return Opts;
+}
+
+std::string Options::str() const {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  ListSeparator Next(";");
+#define MUXOPT_FLAG(Member, Name, ...)                                         \
+  if (Member)                                                                  \
+    OS << Next << (Name);
+#define MUXOPT_VALUE(Type, Member, Name, ...)                                  \
+  if (Member != Options().Member)                                              \
+    OS << Next << Name "=" << print(Member);
+#include "muxopt/Support/Options.def"
+  return Text;
+}
+
+static Options CommandLine;
+
+Options Options::fromCommandLine() { return cantFail(CommandLine.with("")); }
 
 namespace {
-/// Unlike LLVM's parser for enumerations, lists the valid values on an error.
-template <typename Enum, Expected<Enum> (*Parse)(StringRef)>
-struct ChoiceParser : cl::parser<std::string> {
+/// Stores an option's value in CommandLine. Unlike LLVM's parser for
+/// enumerations, it lists the valid values on an error.
+template <auto Member> struct ValueParser : cl::parser<std::string> {
   using cl::parser<std::string>::parser;
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
-  bool parse(cl::Option &O, StringRef, StringRef Arg, std::string &Value) {
-    Value = Arg.str();
-    Expected<Enum> Parsed = Parse(Arg);
-    return !Parsed && O.error(toString(Parsed.takeError()));
+  bool parse(cl::Option &O, StringRef, StringRef Arg, std::string &) {
+    Error E = ::parse(Arg, CommandLine.*Member);
+    return E && O.error(toString(std::move(E)));
   }
 };
 } // namespace
 
 static cl::OptionCategory Category("MuxOpt options");
 
-static cl::opt<std::string, false, ChoiceParser<Policy, parsePolicy>>
-    PolicyOpt("muxopt-policy", cl::init("auto"), cl::cat(Category),
-              cl::desc("auto (default), hinted, branchless or off"));
-
-static cl::opt<bool> GenerateOpt("muxopt-profile-generate", cl::cat(Category),
-                                 cl::desc("Build for a training run"));
-
-static cl::opt<std::string>
-    UseOpt("muxopt-profile-use", cl::value_desc("file"), cl::cat(Category),
-           cl::desc("Decide from the profile of a training run"));
-
-static cl::opt<bool>
-    SkipMaskedOpt("muxopt-skip-masked", cl::cat(Category),
-                  cl::desc("Allow jumps on conditions written as masks"));
-
-static cl::opt<std::string, false, ChoiceParser<Stress, parseStress>>
-    StressOpt("muxopt-stress", cl::init("none"), cl::Hidden, cl::cat(Category),
-              cl::desc("Force every legal choice: flatten, branch or random"));
-
-static cl::opt<uint64_t> SeedOpt("muxopt-seed", cl::Hidden, cl::cat(Category),
-                                 cl::desc("The seed of -muxopt-stress=random"));
+#define MUXOPT_FLAG(Member, Name, IsHidden, Help)                              \
+  static cl::opt<bool, true> Member##Opt(                                      \
+      "muxopt-" Name, cl::location(CommandLine.Member), cl::desc(Help),        \
+      cl::cat(Category), (IsHidden) ? cl::Hidden : cl::NotHidden);
+#define MUXOPT_VALUE(Type, Member, Name, ValueName, IsHidden, Help)            \
+  static cl::opt<std::string, false, ValueParser<&Options::Member>>            \
+      Member##Opt("muxopt-" Name, cl::value_desc(ValueName), cl::desc(Help),   \
+                  cl::cat(Category), (IsHidden) ? cl::Hidden : cl::NotHidden);
+#include "muxopt/Support/Options.def"
 
 // Nothing reads this. Build caches hash the command line, and not the files
 // that it names, so a digest of those files is put here.
 static cl::opt<std::string>
     CacheKeyOpt("muxopt-cache-key", cl::Hidden, cl::cat(Category),
                 cl::desc("Ignored, but seen by build caches"));
-
-Options Options::fromCommandLine() {
-  Options Opts;
-  Opts.Default = cantFail(parsePolicy(PolicyOpt));
-  Opts.SkipMasked = SkipMaskedOpt;
-  Opts.Instrument = GenerateOpt;
-  Opts.ProfilePath = UseOpt;
-  Opts.Mode = cantFail(parseStress(StressOpt));
-  Opts.Seed = SeedOpt;
-  return Opts;
-}
-
-Expected<Options> Options::fromPassParameters(StringRef Params) {
-  Options Opts = fromCommandLine();
-  for (StringRef Param : split(Params, ';')) {
-    if (Param.consume_front("policy=")) {
-      if (Error E = parsePolicy(Param).moveInto(Opts.Default))
-        return E;
-    } else if (Param.consume_front("stress=")) {
-      if (Error E = parseStress(Param).moveInto(Opts.Mode))
-        return E;
-    } else if (Param.consume_front("profile-use=")) {
-      Opts.ProfilePath = Param;
-    } else if (Param == "profile-generate") {
-      Opts.Instrument = true;
-    } else if (Param == "skip-masked") {
-      Opts.SkipMasked = true;
-    } else if (!Param.empty()) {
-      return createStringError(
-          "unknown parameter '" + Param +
-          "'; valid ones are policy=NAME, profile-generate, "
-          "profile-use=FILE, skip-masked");
-    }
-  }
-  return Opts;
-}
-
-Policy Options::getPolicy(const Function &F) const {
-  if (Default == Policy::Off || F.isDeclaration() || F.hasOptNone() ||
-      F.hasFnAttribute(Attribute::Naked) || isSanitized(F) ||
-      F.getParent()->getTargetTriple().getArch() != Triple::x86_64)
-    return Policy::Off;
-  Attribute Own = F.getFnAttribute(PolicyAttr);
-  if (!Own.isValid())
-    return Default;
-  return expectedToOptional(parsePolicy(Own.getValueAsString()))
-      .value_or(Default);
-}

@@ -111,24 +111,24 @@ define i32 @two_branches(i1 %c, ptr %p, ptr %q, i32 %x) {
 }
 
 ; A value that is kept is neither loaded nor stored.
-; CHECK-LABEL: @held(
+; CHECK-LABEL: @silent_store(
 ; CHECK-NOT: load
 ; CHECK: mux.true:
 ; CHECK-NEXT: store i32 %x, ptr %p
 ; CHECK: mux.join:
 ; CHECK-NEXT: ret
-define void @held(i1 %c, ptr %p, ptr %q, i32 %x) {
+define void @silent_store(i1 %c, ptr %p, ptr %q, i32 %x) {
   %v = load i32, ptr %p
   %s = select i1 %c, i32 %x, i32 %v, !prof !0
   store i32 %s, ptr %p
   ret void
 }
 
-; CHECK-LABEL: @held_but_overwritten(
+; CHECK-LABEL: @silent_store_but_overwritten(
 ; CHECK: mux.join:
 ; CHECK-NEXT: phi
 ; CHECK-NEXT: store i32 %s, ptr %p
-define void @held_but_overwritten(i1 %c, ptr %p, ptr %q, i32 %x) {
+define void @silent_store_but_overwritten(i1 %c, ptr %p, ptr %q, i32 %x) {
   %v = load i32, ptr %p
   store i32 0, ptr %q
   %s = select i1 %c, i32 %x, i32 %v, !prof !0

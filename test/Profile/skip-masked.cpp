@@ -1,5 +1,5 @@
-// With skip-masked, masks with steady guards become branches. The program then
-// runs on other data, where the guards are anything but steady.
+// With skip-masked, logic whose gates do not vary in training goes behind
+// branches. The program then runs on other data, where they vary a lot.
 // DEFINE: %{cxx} = %cxx -O2 -fno-slp-vectorize -I%inputs %s
 // RUN: %fresh && %{cxx} -fmux-skip-masked -fmux-profile-generate -o train && ./train
 // RUN: %{cxx} -fmux-skip-masked -fmux-profile-use=default.muxprof -S -o - | %jumps %s
@@ -42,7 +42,7 @@ SUBJECT void andOrTree(Model *M) {
   M->Out[2] = Result;
 }
 
-// Neighbouring guards share one load and one branch.
+// Neighbouring gates share one load and one branch.
 // CHECK-LABEL: @idleUnit(
 // CHECK: load i64
 // CHECK-NOT: load
@@ -53,7 +53,7 @@ SUBJECT void idleUnit(Model *M) {
   M->Out[3] = dear(M->Idle[4], M->Idle[5]) + dear(M->Idle[6], M->Idle[7]);
 }
 
-// A guard is not read early past a store that may change it.
+// A gate is not read early past a store that may change it.
 // CHECK-LABEL: @overwritten(
 // CHECK-NOT: load i16
 // CHECK: store i8
@@ -81,7 +81,7 @@ SUBJECT void enables(Model &M) {
     M.Out[3] = M.In[0];
 }
 
-// An enable that the steady path itself writes is tested after that write.
+// An enable that the specialized path itself writes is tested after that write.
 SUBJECT void enablesWritten(Model &M, uint8_t *P) {
   if (M.Idle[0])
     M.Out[0] = M.In[1];

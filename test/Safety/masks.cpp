@@ -6,7 +6,7 @@
 // RUN: %{cxx} -S -o - -fmux-stress=branch | %jumps %s
 // RUN: %{cxx} -fmux-profile-generate -o train && ./train
 // RUN: %{cxx} -S -o - -fmux-profile-use=default.muxprof | %jumps %s
-// RUN: for Seed in 1 2 3 4; do python3 -m devtools.profiles default.muxprof random.muxprof $Seed && \
+// RUN: for Seed in 1 2 3 4; do muxopt merge default.muxprof --scramble=$Seed -o random.muxprof && \
 // RUN:   %{cxx} -S -o - -fmux-profile-use=random.muxprof | %jumps %s || exit 1; done
 // RUN: %{cxx} -S -o - -fmux-stress=branch -fmux-skip-masked | not %jumps %s
 

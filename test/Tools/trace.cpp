@@ -16,7 +16,7 @@
 // BOTH: X86CmovConversion
 //
 // RUN: %{trace} 'byPtr(S*)' | FileCheck %s --check-prefix=PLUGIN
-// PLUGIN: MuxOptPass
+// PLUGIN: IfConvertPass
 // PLUGIN-NEXT: branch -> select
 // PLUGIN: It ends with: cmov
 //

@@ -19,8 +19,8 @@ static void use(StringRef Bytes) {
     F.getAdvice();
   Matcher M(*P, "muxes.cpp");
   for (const Profile::Unit &U : P->units())
-    for (const FunctionInfo &F : U.Info.Functions)
-      M.match(F.Name, F.IsLocal, U.Info.Fingerprints);
+    for (const FunctionInfo &F : U.Info->Functions)
+      M.match(F.Name, F.IsLocal, U.Info->Fingerprints);
   cantFail(Profile::parse(MemoryBuffer::getMemBufferCopy(Profile::merge(*P))));
 }
 
@@ -28,9 +28,11 @@ static void use(StringRef Bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   std::string Bytes(Data, Size);
   use(Bytes);
-  // With a true header, the input gets past the checksum.
+  // With true checksums, the input gets further. Format 1 has only the one.
   if (Size >= sizeof(format::FileHeader)) {
-    format::seal(Bytes.data(), Size);
+    const format::FileHeader Header{
+        format::Magic, 1, Size, format::getChecksum(Data, sizeof Header, Size)};
+    memcpy(Bytes.data(), &Header, sizeof Header);
     use(Bytes);
   }
   return 0;

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -15,6 +16,30 @@ using namespace muxopt;
 
 static constexpr StringLiteral Prefix = "-fmux-";
 static constexpr StringLiteral BranchlessAlias = "-funpredictable-branches";
+
+namespace {
+struct KnownOption {
+  StringLiteral Name, Usage, Help;
+  bool IsHidden;
+};
+} // namespace
+
+static constexpr KnownOption KnownOptions[] = {
+#define MUXOPT_FLAG(Member, Name, IsHidden, Help) {Name, Name, Help, IsHidden},
+#define MUXOPT_VALUE(Type, Member, Name, ValueName, IsHidden, Help)            \
+  {Name, Name "=" ValueName, Help, IsHidden},
+#include "muxopt/Support/Options.def"
+};
+
+void Arguments::printHelp(raw_ostream &OS) {
+  constexpr const char *Line = "  {0,-26}{1}\n";
+  OS << "\nMUXOPT OPTIONS:\n";
+  for (const KnownOption &O : KnownOptions)
+    if (!O.IsHidden)
+      OS << formatv(Line, (Prefix + O.Usage).str(), O.Help);
+  OS << formatv(Line, BranchlessAlias, "The same as -fmux-policy=branchless")
+     << '\n';
+}
 
 static bool isOurs(StringRef Arg) {
   return Arg.starts_with(Prefix) || Arg == BranchlessAlias;
@@ -24,13 +49,16 @@ static Error takeOption(StringRef Arg, Arguments &Args) {
   StringRef Option = Arg == BranchlessAlias ? "policy=branchless"
                                             : Arg.drop_front(Prefix.size());
   auto [Name, Value] = Option.split('=');
-  if (!is_contained({"policy", "profile-generate", "profile-use", "skip-masked",
-                     "stress", "seed"},
-                    Name))
-    return createStringError(
-        "unknown option '" + Arg +
-        "'; valid ones are -fmux-policy=NAME, -fmux-profile-generate, "
-        "-fmux-profile-use=FILE, -fmux-skip-masked");
+  if (none_of(KnownOptions, [&](const KnownOption &O) {
+        return O.Name == Option.split('=').first;
+      })) {
+    SmallVector<std::string> Valid;
+    for (const KnownOption &O : KnownOptions)
+      if (!O.IsHidden)
+        Valid.push_back((Prefix + O.Usage).str());
+    return createStringError("unknown option '" + Arg + "'; valid ones are " +
+                             join(Valid, ", "));
+  }
   if (Name == "profile-use" && Value.empty())
     return createStringError("'" + Arg +
                              "' needs a file: -fmux-profile-use=FILE");

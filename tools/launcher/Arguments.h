@@ -26,6 +26,7 @@ struct Arguments {
   bool Instruments = false, HasDebugInfo = false;
 
   static llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> Argv);
+  static void printHelp(llvm::raw_ostream &OS);
 };
 
 } // namespace muxopt

@@ -23,16 +23,6 @@ using namespace muxopt;
 
 using Command = std::vector<std::string>;
 
-static constexpr StringLiteral Help = R"(
-MUXOPT OPTIONS:
-  -fmux-policy=NAME         auto (default), hinted, branchless or off
-  -funpredictable-branches  The same as -fmux-policy=branchless
-  -fmux-profile-generate    Build for a training run
-  -fmux-profile-use=FILE    Decide from the profile of a training run
-  -fmux-skip-masked         Allow jumps on conditions written as masks
-
-)";
-
 /// The files besides its sources that an object depends on.
 static Command getHiddenInputs(const Arguments &Args,
                                const Installation &Home) {
@@ -98,7 +88,8 @@ int main(int Argc, const char **Argv) {
   if (is_contained(Args->ForClang, "--version"))
     outs() << MUXOPT_TOOL " (MuxOpt " MUXOPT_VERSION "): ";
   if (is_contained(Args->ForClang, "--help"))
-    outs() << MUXOPT_TOOL ": clang with the MuxOpt plugin\n" << Help;
+    Arguments::printHelp(outs()
+                         << MUXOPT_TOOL ": clang with the MuxOpt plugin\n");
   outs().flush();
 
   Installation Home(Argv[0]);

@@ -22,6 +22,7 @@
 #ifndef MUXOPT_ANALYSIS_BRANCHMUXES_H
 #define MUXOPT_ANALYSIS_BRANCHMUXES_H
 
+#include "muxopt/IR/Pass.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
@@ -80,6 +81,7 @@ struct BranchMux {
 class BranchMuxes {
 public:
   BranchMuxes(llvm::Function &F, MemoryOrder &Order);
+  BranchMuxes(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
   /// A mux comes after all those that must be flat before it can be.
   llvm::ArrayRef<BranchMux> muxes() const { return Muxes; }
@@ -96,12 +98,16 @@ public:
     return Blockers.lookup(BB);
   }
 
+  void print(llvm::raw_ostream &OS, llvm::Function &F) const;
+
 private:
   friend class BranchMuxFinder;
   std::vector<BranchMux> Muxes;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 1>> At;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::StringRef> Blockers;
 };
+
+using BranchMuxAnalysis = FunctionAnalysis<BranchMuxes>;
 
 } // namespace muxopt
 

@@ -8,16 +8,15 @@
 #define MUXOPT_ANALYSIS_BRANCHPLAN_H
 
 #include "muxopt/Analysis/BranchMuxes.h"
-#include "muxopt/Cost/Decision.h"
+#include "muxopt/Analysis/MuxAdvisor.h"
 #include <vector>
 
 namespace llvm {
-class Function;
+class TargetTransformInfo;
 } // namespace llvm
 
 namespace muxopt {
 
-class MuxAdvisor;
 class ReadableInfo;
 
 /// Prices and decides each mux of a BranchMuxes, innermost first. A mux that is
@@ -30,22 +29,28 @@ public:
     Evidence Test;
     /// On the merged test that is left, if the mux has two targets.
     Evidence Merged;
-    Decision Verdict{Form::Branch, ""};
+    Decision Result{Form::Branch, ""};
   };
 
-  BranchPlan(const BranchMuxes &Muxes, const ReadableInfo &Readable,
-             MuxAdvisor &Advisor);
+  BranchPlan(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+  /// Keeps a branch wherever \p IsAllowed, asked once for each rewrite, says
+  /// no.
+  void limit(llvm::function_ref<bool()> IsAllowed);
 
   const Entry &operator[](unsigned Mux) const { return Entries[Mux]; }
   bool isFlat(unsigned Mux) const {
-    return Entries[Mux].Verdict.Choice == Form::Flat;
+    return Entries[Mux].Result.Choice == Form::Flat;
   }
 
   /// Why a jump remains at the end of \p BB even with all its muxes flat.
   llvm::StringRef getBlocker(const llvm::BasicBlock &BB) const;
 
-  /// Gives one remark for each branch and switch of \p F.
-  void explain(const llvm::Function &F) const;
+  /// Visits the decision on each branch and switch of \p F.
+  void forEachVerdict(const llvm::Function &F,
+                      llvm::function_ref<void(const Verdict &)> Visit) const;
+
+  void print(llvm::raw_ostream &OS, llvm::Function &F) const;
 
 private:
   /// What a mux brings to the arm that holds it, those inside it included.
@@ -60,16 +65,21 @@ private:
 
   Evidence getTest(const llvm::BasicBlock &BB, unsigned Before) const;
   Total priceArm(const BranchMux &Mux, const BranchMux::Arm &Arm) const;
-  void priceMerges(const BranchMux &Mux, Entry &E, bool GuardsLoad) const;
+  void priceMerges(const BranchMux &Mux, Entry &E, bool HasGuard) const;
   Evidence mergeTests(unsigned Index);
   void plan(unsigned Index);
 
   const BranchMuxes &Muxes;
   const ReadableInfo &Readable;
+  const llvm::LoopInfo &LI;
+  const llvm::TargetTransformInfo &TTI;
+  CriticalPaths &Paths;
   MuxAdvisor &Advisor;
   std::vector<Entry> Entries;
   std::vector<Total> Totals;
 };
+
+using BranchPlanAnalysis = FunctionAnalysis<BranchPlan>;
 
 } // namespace muxopt
 

@@ -16,7 +16,6 @@
 
 namespace llvm {
 class Instruction;
-class SelectInst;
 class Use;
 } // namespace llvm
 
@@ -34,14 +33,6 @@ bool mayTrapInPadding(const llvm::Instruction &I);
 
 /// An estimate of how many operands of \p I need a guard if it runs early.
 unsigned countFloatGuards(const llvm::Instruction &I);
-
-/// Whether SSE selects this float with a comparison mask, a min or a max. On
-/// any other select of floats, instruction selection jumps.
-bool hasNativeForm(const llvm::SelectInst &Select);
-
-/// Whether that form traps on a quiet NaN, which the `ucomis` in front of a
-/// jump does not.
-bool nativeFormTrapsOnNaN(const llvm::SelectInst &Select);
 
 } // namespace muxopt
 

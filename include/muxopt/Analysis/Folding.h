@@ -3,84 +3,101 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// In a hardware model, logic is often *gated*: `x & g`, `x | g` or a whole
+/// AND-OR tree is decided by values that are nearly always the same. This works
+/// out what folds away if those values are *assumed*, and whether that pays for
+/// testing them.
+///
+//===----------------------------------------------------------------------===//
 
 #ifndef MUXOPT_ANALYSIS_FOLDING_H
 #define MUXOPT_ANALYSIS_FOLDING_H
 
+#include "muxopt/IR/Measurements.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
-#include <optional>
+#include "llvm/IR/Instruction.h"
 #include <vector>
 
 namespace llvm {
-class BasicBlock;
-class Constant;
-class Instruction;
 class TargetTransformInfo;
-class Value;
 } // namespace llvm
 
 namespace muxopt {
 
-/// An instruction and the constant that it usually is.
-using Assumption = std::pair<llvm::Instruction *, llvm::Constant *>;
-
-/// What \p I is known to equal if it has these operands, or null.
-llvm::Value *simplifyWith(llvm::Instruction &I,
-                          llvm::ArrayRef<llvm::Value *> Operands);
-
-/// A mux that is spelled as logic. `x & g`, `x | g` and a whole AND-OR tree are
-/// each a choice between their full value and what they fold to when the guards
-/// have their usual values.
-struct MaskMux {
-  /// The assumptions that the folds need.
-  llvm::SmallVector<Assumption> Guards;
-  /// The instructions that fold, in order, and what to.
-  llvm::MapVector<llvm::Instruction *, llvm::Value *> Folds;
-  /// An estimate of the operations that folding saves, less what testing
-  /// several guards costs.
-  double Saved = 0;
+struct Assumption {
+  llvm::Instruction *Inst;
+  DominantValue Dominant;
 };
 
-/// Finds mask muxes in one block. No instruction is given to two.
+/// What some assumptions make of a sequence of instructions.
+struct Specialization {
+  /// Those that the folds need.
+  llvm::SmallVector<Assumption> Assumptions;
+  /// The instructions that fold, in order, and what to. A branch folds to the
+  /// value of its condition, and a store folds if memory holds its value.
+  llvm::MapVector<llvm::Instruction *, llvm::Value *> Folds;
+  /// An estimate of the operations that folding saves, less what testing
+  /// several assumptions costs.
+  double Saved = 0;
+
+  /// Of the condition that all the assumptions hold.
+  Outcome getOdds() const;
+};
+
 class Folder {
 public:
-  Folder(llvm::BasicBlock &BB, const llvm::TargetTransformInfo &TTI);
+  /// For a load or store, the value that is at its address before it runs.
+  using Contents = llvm::DenseMap<const llvm::Instruction *, llvm::Value *>;
 
-  /// The block's instructions as they were at first.
-  llvm::ArrayRef<llvm::Instruction *> insts() const { return Insts; }
+  /// \p Insts run one after another, across branches too. A folded branch saves
+  /// \p JumpWork.
+  Folder(llvm::ArrayRef<llvm::Instruction *> Insts,
+         const llvm::TargetTransformInfo &TTI, double JumpWork = 0,
+         Contents InMemory = Contents());
 
   /// What folds before index \p End under \p Assumptions, less whatever would
-  /// not pay for its guards.
-  MaskMux fold(llvm::ArrayRef<Assumption> Assumptions, unsigned End) const;
+  /// not pay for them. Every branch that can fold does.
+  Specialization fold(llvm::ArrayRef<Assumption> Assumptions,
+                      unsigned End) const;
 
-  /// Keeps the instructions of \p Mux out of later ones.
-  void claim(const MaskMux &Mux);
+  /// Keeps the instructions of \p Done out of later answers.
+  void claim(const Specialization &Done);
   bool isClaimed(const llvm::Instruction *I) const {
-    return Claimed.contains(I);
+    return getInfo(I).IsClaimed;
   }
 
 private:
   struct Fold {
     llvm::Value *To;
-    /// The operands whose own folds this one needs.
+    /// The instructions whose own folds this one needs.
     llvm::SmallVector<llvm::Instruction *, 2> Reasons;
     /// The operations saved here and further up, net of tests.
     double Gain;
   };
   using FoldMap = llvm::MapVector<llvm::Instruction *, Fold>;
+  /// The defaults are those of a value from outside the sequence.
+  struct Info {
+    unsigned Index = ~0U, NumUses = 1;
+    /// Its own work, and that with its share of its operands' work.
+    double Own = 0, WithOperands = 0;
+    bool IsClaimed = false;
+  };
 
+  Info getInfo(const llvm::Value *V) const { return Infos.lookup(V); }
+  llvm::Value *follow(llvm::Value *V, const FoldMap &Known, Fold &Into) const;
+  std::optional<Fold> foldArithmetic(llvm::Instruction &I,
+                                     const FoldMap &Known) const;
   std::optional<Fold> tryFold(llvm::Instruction &I, const FoldMap &Known) const;
 
   std::vector<llvm::Instruction *> Insts;
-  llvm::DenseMap<const llvm::Value *, unsigned> Indices;
-  /// For each instruction, its own work and its share of its operands'.
-  std::vector<double> Own, Cone;
-  std::vector<unsigned> NumUses;
-  llvm::DenseSet<const llvm::Instruction *> Claimed;
+  llvm::DenseMap<const llvm::Value *, Info> Infos;
+  /// For phis and accesses, the one value that they depend on here.
+  Contents Sources;
 };
 
 } // namespace muxopt

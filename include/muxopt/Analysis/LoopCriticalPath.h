@@ -7,6 +7,7 @@
 #ifndef MUXOPT_ANALYSIS_LOOPCRITICALPATH_H
 #define MUXOPT_ANALYSIS_LOOPCRITICALPATH_H
 
+#include "muxopt/IR/Pass.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
@@ -22,37 +23,30 @@ class Value;
 
 namespace muxopt {
 
-/// The number of simple operations that \p I is worth.
-double getWork(const llvm::Instruction &I,
-               const llvm::TargetTransformInfo &TTI);
-
 /// A select or phi as one output of a mux.
 struct Merge {
   const llvm::Instruction *Result;
   const llvm::Value *IfTrue, *IfFalse;
 };
 
-/// The most loads in a row that wait for \p V, each for its address. Only near
-/// users are searched, so this is a lower bound: it can show that \p V is
-/// chased, but never that it is not.
-unsigned countDependentLoads(const llvm::Value *V);
+/// Whether \p L is a small innermost loop. In others the critical path is
+/// rarely the limit, and each query about it takes time in proportion to the
+/// loop.
+bool isTightLoop(const llvm::Loop &L);
 
-/// Estimates the cycles that one round of a loop takes because of values that
-/// each round needs from the one before.
+/// Estimates the cycles that one iteration of a loop takes because of values
+/// that it needs from the iteration before.
 class LoopCriticalPath {
 public:
-  /// Only small innermost loops are studied. In others the chain is rarely the
-  /// limit, and each query costs time in proportion to the loop.
-  static bool canStudy(const llvm::Loop &L);
-
   LoopCriticalPath(llvm::Loop &L, const llvm::LoopInfo &LI,
                    const llvm::TargetTransformInfo &TTI);
 
-  /// Cycles for a round if \p Merges wait for \p Cond and then \p Delay more.
+  /// Cycles for an iteration if \p Merges wait for \p Cond and then \p Delay
+  /// more.
   double getFlatCycles(llvm::ArrayRef<Merge> Merges, const llvm::Value *Cond,
                        double Delay) const;
-  /// Cycles for a round if the condition is guessed right, and is true with
-  /// probability \p Prob.
+  /// Cycles for an iteration if the condition is guessed right, and is true
+  /// with probability \p Prob.
   double getBranchCycles(llvm::ArrayRef<Merge> Merges, double Prob) const;
   /// The operations in the loop.
   double getLoopWork() const { return Work; }
@@ -73,6 +67,31 @@ private:
   llvm::DenseMap<const llvm::Value *, unsigned> Numbers;
   double Work = 0;
 };
+
+/// The critical paths of a function's tight loops, each worked out on first
+/// use.
+class CriticalPaths {
+public:
+  CriticalPaths(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+  /// That of the loop around \p BB, if it is tight.
+  const LoopCriticalPath *get(const llvm::BasicBlock &BB);
+
+  /// Cycles that the flat form of a mux in \p BB adds to an iteration of its
+  /// loop. \p HasGuard says that work in an arm would wait for the condition.
+  double getAddedCycles(const llvm::BasicBlock &BB,
+                        llvm::ArrayRef<Merge> Merges, const llvm::Value *Cond,
+                        double Prob, bool HasGuard);
+
+  void print(llvm::raw_ostream &OS, llvm::Function &F);
+
+private:
+  const llvm::LoopInfo &LI;
+  const llvm::TargetTransformInfo &TTI;
+  llvm::DenseMap<const llvm::Loop *, std::unique_ptr<LoopCriticalPath>> Paths;
+};
+
+using CriticalPathAnalysis = FunctionAnalysis<CriticalPaths>;
 
 } // namespace muxopt
 

@@ -21,6 +21,7 @@
 #ifndef MUXOPT_ANALYSIS_MEMORYORDER_H
 #define MUXOPT_ANALYSIS_MEMORYORDER_H
 
+#include "muxopt/IR/Pass.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include <vector>
@@ -31,10 +32,13 @@ namespace muxopt {
 /// and users tie it to its place.
 bool isPure(const llvm::Instruction &I);
 
-/// Caches its answers, so it must not outlive a change to the IR.
+/// Caches its answers, so no instruction may be erased while it is in use.
 class MemoryOrder {
 public:
-  explicit MemoryOrder(llvm::AAResults &Results) : AA(Results) {}
+  explicit MemoryOrder(llvm::AAResults &Results)
+      : AA(std::make_unique<llvm::BatchAAResults>(Results)) {}
+  MemoryOrder(llvm::Function &F, llvm::FunctionAnalysisManager &FAM)
+      : MemoryOrder(FAM.getResult<llvm::AAManager>(F)) {}
 
   /// Whether the simple load or store \p Access may move past \p Other, in
   /// either direction. It may not pass anything that could touch its bytes
@@ -53,9 +57,14 @@ public:
   std::vector<unsigned>
   findSinkLimits(llvm::ArrayRef<llvm::Instruction *> Insts);
 
+  /// Lists each load and store with the first instruction that it cannot pass.
+  void print(llvm::raw_ostream &OS, llvm::Function &F);
+
 private:
-  llvm::BatchAAResults AA;
+  std::unique_ptr<llvm::BatchAAResults> AA;
 };
+
+using MemoryOrderAnalysis = FunctionAnalysis<MemoryOrder>;
 
 } // namespace muxopt
 

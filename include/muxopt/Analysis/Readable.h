@@ -14,6 +14,7 @@
 #ifndef MUXOPT_ANALYSIS_READABLE_H
 #define MUXOPT_ANALYSIS_READABLE_H
 
+#include "muxopt/IR/Pass.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -29,6 +30,7 @@ namespace muxopt {
 class ReadableInfo {
 public:
   ReadableInfo(llvm::Function &F, llvm::DominatorTree &DT);
+  ReadableInfo(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
   /// The highest block in which \p Access is known to be harmless, or null. A
   /// load is harmless if it cannot fault; a store, if the program has just
@@ -43,11 +45,15 @@ public:
     return NoFreeSinceEntry.contains(&Load);
   }
 
+  void print(llvm::raw_ostream &OS, llvm::Function &F) const;
+
 private:
   friend class ProofFinder;
   llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs;
   llvm::DenseSet<const llvm::Instruction *> NoFreeSinceEntry;
 };
+
+using ReadableAnalysis = FunctionAnalysis<ReadableInfo>;
 
 } // namespace muxopt
 

@@ -7,33 +7,50 @@
 #ifndef MUXOPT_ANALYSIS_SELECTPLAN_H
 #define MUXOPT_ANALYSIS_SELECTPLAN_H
 
+#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/Analysis/SelectMuxes.h"
-#include "muxopt/Cost/Decision.h"
-#include <optional>
-#include <vector>
+#include "llvm/ADT/SetVector.h"
 
 namespace muxopt {
 
-class MuxAdvisor;
-
 /// The muxes of one block that are to become branches.
 struct SelectPlan {
+  SelectPlan(llvm::BasicBlock &BB, MemoryOrder &Order) : Muxes(BB, Order) {}
+
   SelectMuxes Muxes;
-  /// The evidence on each mux.
-  std::vector<Evidence> Tests;
+  /// The selects that they are made of.
+  llvm::SmallPtrSet<const llvm::SelectInst *, 8> Chosen;
+  /// The evidence on each condition.
+  llvm::DenseMap<const llvm::Value *, Evidence> Tests;
+
+  /// To be called after a change to Chosen.
+  void regroup() {
+    Muxes.group([&](llvm::SelectInst &S) { return Chosen.contains(&S); });
+  }
+  /// The costs of each mux. Those of an outer one take the inner to be flat.
+  std::vector<MuxCosts> price(llvm::FunctionAnalysisManager &FAM) const;
 };
 
-/// The costs of each of \p Muxes, given the evidence on each. Those of an outer
-/// mux take the inner ones to be flat.
-std::vector<MuxCosts> priceSelects(const SelectMuxes &Muxes,
-                                   llvm::ArrayRef<Evidence> Tests,
-                                   MuxAdvisor &Advisor);
+/// Decides each select of a function that has no Mark::StaysFlat.
+class SelectPlans {
+public:
+  SelectPlans(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
-/// Decides \p Selects, which lie in one block, and gives a remark for each mux.
-/// Returns nothing if they all stay.
-std::optional<SelectPlan>
-planSelects(llvm::ArrayRef<llvm::SelectInst *> Selects, MemoryOrder &Order,
-            MuxAdvisor &Advisor);
+  /// One for each block in which some select becomes a branch.
+  llvm::MutableArrayRef<SelectPlan> plans() { return Plans; }
+  llvm::ArrayRef<Verdict> verdicts() const { return Verdicts; }
+
+  void print(llvm::raw_ostream &OS, llvm::Function &F) const;
+
+private:
+  void planBlock(llvm::ArrayRef<llvm::SelectInst *> Selects,
+                 llvm::FunctionAnalysisManager &FAM);
+
+  std::vector<SelectPlan> Plans;
+  std::vector<Verdict> Verdicts;
+};
+
+using SelectPlanAnalysis = FunctionAnalysis<SelectPlans>;
 
 } // namespace muxopt
 

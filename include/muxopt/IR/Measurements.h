@@ -1,64 +1,60 @@
-//===- Measurements.h - A function's share of a profile -------------------===//
+//===- Measurements.h - A profile, as metadata ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// `muxopt-annotate` writes what training measured onto the IR, where copies of
+/// an instruction keep it and a test can state it:
+///
+///     %s = select i1 %c, i32 %x, i32 %y, !muxopt.outcome !0
+///     %v = load i8, ptr %p, !muxopt.dominant.value !1
+///
+///     !0 = !{double 0.9, double 0.1}          ; true 90%, mispredicted 10%
+///     !1 = !{double 1.0, double 0.0, i8 0}    ; always 0
+///
 //===----------------------------------------------------------------------===//
 
 #ifndef MUXOPT_IR_MEASUREMENTS_H
 #define MUXOPT_IR_MEASUREMENTS_H
 
-#include "muxopt/Analysis/Folding.h"
-#include "muxopt/Cost/Decision.h"
-#include "muxopt/Profile/Sites.h"
-#include "llvm/IR/Instruction.h"
-#include "llvm/IR/ValueMap.h"
 #include <optional>
+
+namespace llvm {
+class ConstantInt;
+class Function;
+class Instruction;
+} // namespace llvm
 
 namespace muxopt {
 
-/// A value that was one constant for much of the training run.
-struct UsualValue {
-  /// The constant: 0 or 1.
-  unsigned Constant;
-  /// On the condition "the value is that constant".
-  Evidence Test;
+/// How a condition behaved.
+struct Outcome {
+  /// How often it was true.
+  double Prob;
+  /// How often a branch on it would have been mispredicted.
+  double Miss;
 };
 
-/// What was measured at the instructions of one function.
-class Measurements {
-public:
-  /// Takes in the counters that were found for \p Sites. Weights the branches
-  /// too, unless PGO has.
-  void add(llvm::ArrayRef<Site> Sites,
-           llvm::ArrayRef<std::optional<Counters>> Counts);
-
-  /// The evidence on a branch, switch or select.
-  std::optional<Evidence> getEvidence(const llvm::Instruction &Site) const;
-  void setEvidence(const llvm::Instruction &Site, const Evidence &E) {
-    Muxes[&Site] = E;
-  }
-
-  std::optional<UsualValue> getUsualValue(const llvm::Instruction &I) const;
-
-  /// The value that \p I all but always has, or null. Only such guards share a
-  /// test, since one that fails sends all the others' work down the slow path.
-  llvm::Constant *getSteadyValue(const llvm::Instruction &I) const;
-
-  /// The evidence on the condition that all \p Guards hold.
-  Evidence getEvidence(llvm::ArrayRef<Assumption> Guards) const;
-
-  /// Hands what is known of \p Old to its copy, which now runs in its place.
-  void move(const llvm::Instruction &Old, const llvm::Instruction &New);
-
-  bool empty() const { return Muxes.empty() && Values.empty(); }
-
-private:
-  struct Config : llvm::ValueMapConfig<const llvm::Value *> {
-    static constexpr bool FollowRAUW = false;
-  };
-  llvm::ValueMap<const llvm::Value *, Evidence, Config> Muxes;
-  llvm::ValueMap<const llvm::Value *, UsualValue, Config> Values;
+/// The constant that an integer most often was.
+struct DominantValue {
+  /// Of the condition that it is that constant.
+  Outcome Odds;
+  llvm::ConstantInt *Value;
 };
+
+/// For the condition of a branch, switch or select. On a min or max it is for
+/// the first operand being chosen, and on a zext or sext for the operand.
+std::optional<Outcome> getOutcome(const llvm::Instruction &I);
+void setOutcome(llvm::Instruction &I, Outcome Odds);
+
+std::optional<DominantValue> getDominantValue(const llvm::Instruction &I);
+void setDominantValue(llvm::Instruction &I, DominantValue Dominant);
+
+/// Whether a profile shows that training never entered \p F. MuxOpt's entry
+/// counts are synthetic ones, as they are worked out from sampled sites.
+bool neverRan(const llvm::Function &F);
 
 } // namespace muxopt
 

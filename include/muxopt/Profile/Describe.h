@@ -1,4 +1,4 @@
-//===- Describe.h - What a report needs to know of a site -----------------===//
+//===- Describe.h - Notes on muxes, for reports ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,15 +15,9 @@ class StringSaver;
 
 namespace muxopt {
 
-class MemoryOrder;
-class MuxAdvisor;
-class ReadableInfo;
-
-/// Prices and decides the muxes among \p Sites as if there were no profile.
-std::vector<MuxInfo> describeMuxes(llvm::Function &F,
-                                   llvm::ArrayRef<Site> Sites,
-                                   const ReadableInfo &Readable,
-                                   MemoryOrder &Order, MuxAdvisor &Advisor,
+/// A note for each mux among \p All, which are sites of \p F.
+std::vector<MuxNote> describeMuxes(llvm::Function &F, llvm::ArrayRef<Site> All,
+                                   llvm::FunctionAnalysisManager &FAM,
                                    llvm::StringSaver &Strings);
 
 } // namespace muxopt

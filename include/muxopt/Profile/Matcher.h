@@ -19,11 +19,13 @@ namespace muxopt {
 /// diff aligns lines, long runs first.
 class Matcher {
 public:
-  /// \p Source names the file being compiled.
+  /// Searches the loaded units. \p Source names the file being compiled.
   Matcher(const Profile &Data, llvm::StringRef Source);
 
-  /// Whether training reached any site of a function.
-  bool hasRun(llvm::StringRef Name, bool IsLocal) const;
+  /// Whether the profile has a function with just these sites. If not, its
+  /// sites may have come from any other, so all units should be loaded.
+  bool isUnchanged(llvm::StringRef Name, bool IsLocal,
+                   llvm::ArrayRef<uint32_t> Fingerprints) const;
 
   /// The counters of each site of a function, where there are any.
   std::vector<std::optional<Counters>>

@@ -3,18 +3,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+///
+/// \file
+/// Sites are found in the IR as LLVM's optimizer leaves it, before any of
+/// MuxOpt's rewrites, so that a change to those spoils no saved profile.
+///
+//===----------------------------------------------------------------------===//
 
 #ifndef MUXOPT_PROFILE_SITES_H
 #define MUXOPT_PROFILE_SITES_H
 
-#include "muxopt/Profile/Profile.h"
-#include "llvm/ADT/SmallVector.h"
-#include <vector>
+#include "muxopt/IR/Pass.h"
+#include "muxopt/Profile/UnitInfo.h"
 
 namespace llvm {
-class BasicBlock;
-class Function;
-class Instruction;
+class LoopInfo;
 class SwitchInst;
 } // namespace llvm
 
@@ -22,19 +25,42 @@ namespace muxopt {
 
 struct Site {
   SiteKind Kind;
-  /// The branch, switch or value, or a block's first select on a condition.
+  /// The branch, switch or value. For a select it is the first of its block on
+  /// that condition. In an innermost loop a min, a max or an extension of a
+  /// comparison counts as a select too, since it may have been one.
   llvm::Instruction *Inst;
-  /// A hash of the code that computes the site's condition. It leaves out
-  /// names, source lines and field offsets, which edits change.
+  /// It leaves out names, source lines and field offsets, which edits change.
   uint32_t Fingerprint;
 };
 
-/// The sites of \p F in program order. Values are listed only \p WithValues.
-std::vector<Site> findSites(llvm::Function &F, bool WithValues);
+/// The sites of a function, in program order.
+class Sites : public std::vector<Site> {
+public:
+  /// Values are listed only \p WithValues.
+  Sites(llvm::Function &F, const llvm::LoopInfo &LI, bool WithValues);
+  Sites(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+
+  void print(llvm::raw_ostream &OS, llvm::Function &F) const;
+};
+
+using SiteAnalysis = FunctionAnalysis<Sites>;
+
+/// The condition of a scalar select, or the comparison that \p I extends, or
+/// null.
+llvm::Value *getSelectCondition(const llvm::Instruction &I);
 
 /// The successors of \p Switch, each once. Its Case sites are in this order.
 llvm::SmallVector<llvm::BasicBlock *>
 getDistinctSuccessors(llvm::SwitchInst &Switch);
+
+/// Whether training may record \p F.
+bool canProfile(const llvm::Function &F);
+
+/// The name under which a profile records \p F.
+llvm::StringRef getProfileName(const llvm::Function &F);
+
+/// What can be seen here of the flags that change which sites there are.
+std::string describeFlags(const llvm::Module &M, const Options &Opts);
 
 } // namespace muxopt
 

@@ -9,12 +9,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include <cstdint>
 #include <string>
-
-namespace llvm {
-class Function;
-} // namespace llvm
 
 namespace muxopt {
 
@@ -25,26 +20,20 @@ enum class Stress : uint8_t { None, Flatten, Branch, Random };
 
 llvm::Expected<Policy> parsePolicy(llvm::StringRef Name);
 
+/// Options.def describes the members.
 struct Options {
-  Policy Default = Policy::Auto;
-  bool SkipMasked = false;
-  bool Instrument = false;
-  /// The profile to use, or empty.
-  std::string ProfilePath;
-  /// The pipeline's -O flag, if it has one.
-  llvm::StringRef Level;
-  Stress Mode = Stress::None;
-  uint64_t Seed = 0;
+#define MUXOPT_FLAG(Member, ...) bool Member = false;
+#define MUXOPT_VALUE(Type, Member, ...) Type Member = {};
+#include "muxopt/Support/Options.def"
 
   /// The values of the `-muxopt-*` options.
   static Options fromCommandLine();
 
-  /// The command line's options, overridden by the parameters of a pass, as in
-  /// `muxopt<policy=branchless;skip-masked>`.
-  static llvm::Expected<Options> fromPassParameters(llvm::StringRef Params);
+  /// These options, overridden by \p Text, as in `policy=hinted;skip-masked`.
+  llvm::Expected<Options> with(llvm::StringRef Text) const;
 
-  /// The policy for \p F. It is `off` for functions that must be left alone.
-  Policy getPolicy(const llvm::Function &F) const;
+  /// The options that are not at their defaults, in the form that with() reads.
+  std::string str() const;
 };
 
 } // namespace muxopt

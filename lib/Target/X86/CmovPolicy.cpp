@@ -15,15 +15,15 @@
 
 #include "muxopt/Target/X86/CmovPolicy.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/Transforms/MuxOpt.h"
+#include "muxopt/Support/Options.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/PassRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -35,26 +35,21 @@ namespace {
 class LateDecision : public FunctionPass {
 public:
   static inline char ID = 0;
-  explicit LateDecision(TargetMachine &TM) : FunctionPass(ID), TM(TM) {}
+  LateDecision(TargetMachine &TM, Decider &Decide)
+      : FunctionPass(ID), TM(TM), Decide(Decide) {}
 
   StringRef getPassName() const override { return "MuxOpt late decision"; }
 
   bool runOnFunction(Function &F) override {
-    if (F.hasFnAttribute(DoneAttr))
+    if (F.hasFnAttribute(attr::Owner))
       return false;
-    LoopAnalysisManager LAM;
-    FunctionAnalysisManager FAM;
-    CGSCCAnalysisManager CGAM;
-    ModuleAnalysisManager MAM;
-    PassBuilder PB(&TM);
-    PB.registerFunctionAnalyses(FAM);
-    PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-    optimizeMuxes(F, FAM, Options::fromCommandLine());
+    Decide(F, TM);
     return true;
   }
 
 private:
   TargetMachine &TM;
+  Decider &Decide;
 };
 
 /// Keeps the cmovs of decided functions from the stock converter. The IR's own
@@ -72,8 +67,8 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (MF.getFunction().getFnAttribute(DoneAttr).getValueAsString() !=
-        DoneDecided)
+    if (MF.getFunction().getFnAttribute(attr::Owner).getValueAsString() !=
+        attr::OwnerMuxOpt)
       return false;
     const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
     for (MachineBasicBlock &MBB : MF)
@@ -104,14 +99,15 @@ private:
 
 } // namespace
 
-void muxopt::addCmovPolicy(TargetMachine &TM, TargetPassConfig &Config) {
+void muxopt::addCmovPolicy(TargetMachine &TM, TargetPassConfig &Config,
+                           Decider &Decide) {
   if (TM.getTargetTriple().getArch() != Triple::x86_64 ||
       TM.getOptLevel() == CodeGenOptLevel::None ||
-      Options::fromCommandLine().Default == Policy::Off)
+      Options::fromCommandLine().DefaultPolicy == Policy::Off)
     return;
   // These run first, and right after instruction selection.
   const PassInfo *ISel =
       PassRegistry::getPassRegistry()->getPassInfo(StringRef("x86-isel"));
-  Config.insertPass(&AtomicExpandID, new LateDecision(TM));
+  Config.insertPass(&AtomicExpandID, new LateDecision(TM, Decide));
   Config.insertPass(ISel->getTypeInfo(), new CmovPolicy());
 }

@@ -5,31 +5,30 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Target/X86/Dereferenceable.h"
-#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Epochs.h"
 #include "muxopt/IR/Marks.h"
-#include "llvm/ADT/DepthFirstIterator.h"
+#include "muxopt/IR/Policy.h"
+#include "muxopt/Target/X86/EarlyLoads.h"
+#include "muxopt/Target/X86/Passes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/InstCombine/InstCombine.h"
-#include "llvm/Transforms/Scalar/LICM.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-void muxopt::inferNoFree(Module &M) {
+/// Marks the functions that cannot free, before LLVM has inferred anything.
+static void inferNoFree(Module &M) {
   // Assume the best of each function, and take it back where that fails.
   for (Function &F : M)
     if (!F.isDeclaration() && !F.isInterposable())
-      F.addFnAttr(NoFreeAttr);
+      F.addFnAttr(attr::NoFree);
   SmallVector<Function *> Freeing;
   auto Retract = [&](Function &F) {
-    if (F.hasFnAttribute(NoFreeAttr)) {
-      F.removeFnAttr(NoFreeAttr);
+    if (F.hasFnAttribute(attr::NoFree)) {
+      F.removeFnAttr(attr::NoFree);
       Freeing.push_back(&F);
     }
   };
@@ -64,7 +63,7 @@ static void drop(Value &Ptr, uint64_t Bytes) {
     Attrs.removeAttribute(Attribute::Dereferenceable)
         .removeAttribute(Attribute::DereferenceableOrNull);
     if (Bytes)
-      Attrs.addAttribute(DroppedAttr, utostr(Bytes));
+      Attrs.addAttribute(attr::DroppedDereferenceable, utostr(Bytes));
   });
 }
 
@@ -88,8 +87,9 @@ void muxopt::dropFromParameters(Function &F) {
       drop(A, A.getDereferenceableBytes());
 }
 
-void muxopt::dropDereferenceable(Function &F, bool TrustsResults) {
-  F.addFnAttr(ProtectedAttr);
+/// The size of a call's result is gone for good, unless \p TrustsResults.
+static void dropFromFunction(Function &F, bool TrustsResults) {
+  F.addFnAttr(attr::Protected);
   dropFromParameters(F);
   for (Instruction &I : instructions(F)) {
     if (!I.getType()->isPointerTy())
@@ -101,137 +101,64 @@ void muxopt::dropDereferenceable(Function &F, bool TrustsResults) {
   }
 }
 
-namespace {
-/// What a use of a pointer can lead to as the optimizer goes on.
-enum class UseKind : uint8_t {
-  /// No read of the object.
-  Inert,
-  /// Reads at that point only.
-  Local,
-  /// A pointer into the same object.
-  Derived,
-  /// Reads anywhere.
-  Unknown,
-};
-} // namespace
-
-static UseKind classify(const Use &U, const Value &Root) {
-  const User *User = U.getUser();
-  if (isa<GetElementPtrInst>(User))
-    return UseKind::Derived;
-  if (isa<LoadInst>(User))
-    return UseKind::Local;
-  // A call's result keeps its attribute if this function is inlined.
-  if (isa<ICmpInst>(User) || (isa<ReturnInst>(User) && isa<Argument>(Root)))
-    return UseKind::Inert;
-  if (isa<StoreInst>(User))
-    return U.getOperandNo() == StoreInst::getPointerOperandIndex()
-               ? UseKind::Local
-               : UseKind::Unknown;
-  const auto *Call = dyn_cast<CallBase>(User);
-  if (!Call || !Call->isArgOperand(&U))
-    return UseKind::Unknown;
-  // A callee's loads may become this function's by inlining.
-  const Function *Callee = Call->getCalledFunction();
-  if (Callee && Callee->isDeclaration())
-    return Call->getType()->isPointerTy() && !Call->use_empty()
-               ? UseKind::Unknown
-               : UseKind::Local;
-  return !mayFreeOrSynchronize(*Call) && Call->doesNotCapture(U.getOperandNo())
-             ? UseKind::Local
-             : UseKind::Unknown;
+static bool mayBeInlined(const Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::NoInline);
 }
 
-/// Whether \p Root can be read only in the epoch in which it is defined.
-static bool
-hasNoUseAfterFree(const Value &Root,
-                  const DenseMap<const Value *, unsigned> &EpochBefore) {
-  // An invoke's result is defined at the start of another block.
-  const auto *Def = dyn_cast<Instruction>(&Root);
-  const Value *Start = !Def ? nullptr
-                       : isa<InvokeInst>(Def)
-                           ? &cast<InvokeInst>(Def)->getNormalDest()->front()
-                           : Def->getNextNode();
-  const unsigned Birth = EpochBefore.lookup(Start);
-  SmallVector<const Value *> Pointers{&Root};
-  while (!Pointers.empty())
-    for (const Use &U : Pointers.pop_back_val()->uses()) {
-      auto Epoch = EpochBefore.find(U.getUser());
-      // The user is unreachable.
-      if (Epoch == EpochBefore.end())
-        continue;
-      const UseKind Kind = classify(U, Root);
-      if (Kind == UseKind::Derived)
-        Pointers.push_back(U.getUser());
-      else if (Kind == UseKind::Unknown ||
-               (Kind == UseKind::Local && Epoch->second != Birth))
-        return false;
+/// The functions whose code may end up in one that MuxOpt decides. Under the
+/// policy `hinted`, all others must compile as they do without the plugin.
+static SetVector<Function *> findDecidedCode(Module &M, const Options &Opts) {
+  SetVector<Function *> Found;
+  for (Function &F : M)
+    if (Policy P = getPolicy(F);
+        P != Policy::Off && (P != Policy::Hinted || Opts.Instrument ||
+                             !Opts.ProfilePath.empty() || hasHints(F)))
+      Found.insert(&F);
+
+  // Hints spread to callers, and then those take in the code of their callees.
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    if (mayBeInlined(*Found[Next]))
+      for (User *U : Found[Next]->users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && getPolicy(*Call->getFunction()) != Policy::Off)
+          Found.insert(Call->getFunction());
+  bool HasIndirectCall = false;
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (Instruction &I : instructions(*Found[Next])) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee =
+          Call ? dyn_cast<Function>(
+                     Call->getCalledOperand()->stripPointerCastsAndAliases())
+               : nullptr;
+      if (Callee && mayBeInlined(*Callee))
+        Found.insert(Callee);
+      else if (Call && Call->isIndirectCall() &&
+               !std::exchange(HasIndirectCall, true))
+        for (Function &F : M)
+          if (mayBeInlined(F) && F.hasAddressTaken())
+            Found.insert(&F);
     }
-  return true;
+  return Found;
 }
 
-bool muxopt::restoreDereferenceable(Function &F, FunctionAnalysisManager &FAM,
-                                    bool MayBeInlined) {
-  // LLVM may have made an unused value poison, or void, and left the number.
-  auto WasDropped = [](const Value &V) {
-    return !V.use_empty() && getDroppedBytes(V);
-  };
-  SmallVector<Value *> Dropped;
-  for (Argument &A : F.args())
-    if (!MayBeInlined && WasDropped(A) && !A.getDereferenceableBytes())
-      Dropped.push_back(&A);
-  for (Instruction &I : instructions(F))
-    if (isa<CallInst, InvokeInst>(I) && WasDropped(I))
-      Dropped.push_back(&I);
-  if (Dropped.empty())
-    return false;
-
-  auto &DT = FAM.getResult<DominatorTreeAnalysis>(F);
-  EpochCounter Epoch(F, DT, mayFreeOrSynchronize);
-  DenseMap<const Value *, unsigned> EpochBefore;
-  bool MayFree = false;
-  for (DomTreeNode *Node : depth_first(DT.getRootNode())) {
-    Epoch.enter(*Node);
-    for (const Instruction &I : *Node->getBlock()) {
-      EpochBefore[&I] = Epoch.get();
-      Epoch.step(I);
-      MayFree |= Epoch.get() != 0;
-    }
+template <bool IsLinked>
+PreservedAnalyses
+DropDereferenceablePass<IsLinked>::run(Module &M,
+                                       ModuleAnalysisManager &) const {
+  SetVector<Function *> Decided = findDecidedCode(M, this->Opts);
+  if (!IsLinked && !Decided.empty())
+    inferNoFree(M);
+  for (Function *F : Decided) {
+    if (IsLinked && !F->hasFnAttribute(attr::Protected) &&
+        mayLoadFreedMemory(*F))
+      M.getOrInsertNamedMetadata(UnprotectedMD);
+    dropFromFunction(*F, /*TrustsResults=*/this->Opts.BindReferences);
   }
-
-  bool Changed = false;
-  for (Value *Ptr : Dropped) {
-    if ((MayFree || !isa<Argument>(Ptr)) &&
-        !hasNoUseAfterFree(*Ptr, EpochBefore))
-      continue;
-    const uint64_t Bytes = getDroppedBytes(*Ptr);
-    editAttributes(
-        *Ptr, [&](AttrBuilder &Attrs) { Attrs.addDereferenceableAttr(Bytes); });
-    Changed = true;
-  }
-  return Changed;
+  return PreservedAnalyses::none();
 }
 
-void muxopt::hoistFromLoops(Function &F, FunctionAnalysisManager &FAM) {
-  const LoopInfo &LI = FAM.getResult<LoopAnalysis>(F);
-  auto ReadsParameter = [](const Instruction &I) {
-    const auto *A = isa<LoadInst>(I) && isSimpleAccess(I)
-                        ? dyn_cast<Argument>(Address::of(I).Base)
-                        : nullptr;
-    return A && A->getDereferenceableBytes();
-  };
-  if (none_of(F, [&](const BasicBlock &BB) {
-        const Loop *L = LI.getLoopFor(&BB);
-        return L && L->getHeader() != &BB && any_of(BB, ReadsParameter);
-      }))
-    return;
-  FunctionPassManager FPM;
-  FPM.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
-                                              /*UseMemorySSA=*/true));
-  FPM.addPass(SimplifyCFGPass());
-  FPM.addPass(InstCombinePass());
-  FPM.run(F, FAM);
-}
+template struct muxopt::DropDereferenceablePass<false>;
+template struct muxopt::DropDereferenceablePass<true>;
 
 void AllocationHider::beforeInstCombine(Function &F) {
   for (Instruction &I : instructions(F)) {

@@ -10,16 +10,20 @@
 ///
 //===----------------------------------------------------------------------===//
 
-#include "muxopt/Analysis/FloatTraps.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Target/X86/FloatSelects.h"
+#include "muxopt/Target/X86/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-pin-selects"
+
+STATISTIC(NumBlends, "Number of selects made blends");
 
 /// `y ^ ((x ^ y) & mask)` in the low lane of a vector register.
 static Value *blendScalars(IRBuilderBase &B, Value *Cond, Value *X, Value *Y) {
@@ -70,32 +74,43 @@ static Value *createFlatSelect(IRBuilderBase &B, Value *Cond, Value *X,
   return Result;
 }
 
-void muxopt::pinSelects(Function &F,
-                        function_ref<bool(const SelectInst &)> WasSelect) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (getHint(I) == Hint::Predictable)
-      setHint(I, Hint::None);
-    else if (isa<BranchInst>(I) && I.hasMetadata(JoinedMD) &&
-             !hasBranchWeightMD(I) && getHint(I) == Hint::None &&
-             MuxAdvisor::mayRewrite())
-      setHint(I, Hint::Unpredictable);
+/// A select that was a branch must not trap where the branch's test did not.
+static bool needsBlend(const SelectInst &Select) {
+  return !Select.getType()->isIntOrPtrTy() &&
+         (!hasNativeForm(Select) ||
+          (hasMark(Select, Mark::StaysFlat) && nativeFormTrapsOnNaN(Select)));
+}
 
+/// Instruction selection splits a branch on `a && b`, unless it is
+/// unpredictable.
+static bool staysOneJump(const Instruction &Br) {
+  return hasMark(Br, Mark::MergedTest) ||
+         (hasMark(Br, Mark::JoinedTest) && !hasBranchWeightMD(Br) &&
+          getHint(Br) == Hint::None && mayRewrite());
+}
+
+Change PinSelectsPass::rewrite(Function &F, FunctionAnalysisManager &) {
+  Change Result = Change::None;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (isa<BranchInst>(I) && staysOneJump(I))
+      setHint(I, Hint::Unpredictable);
     auto *Select = dyn_cast<SelectInst>(&I);
     if (!Select || Select->getCondition()->getType()->isVectorTy())
       continue;
-    if (Select->getType()->isIntOrPtrTy() ||
-        (hasNativeForm(*Select) &&
-         (WasSelect(*Select) || !nativeFormTrapsOnNaN(*Select)))) {
-      if (getHint(I) == Hint::None)
-        setHint(I, Hint::Unpredictable);
+    if (!needsBlend(*Select)) {
+      setHint(I, std::max(getHint(I), Hint::Unpredictable));
       continue;
     }
-    if (!MuxAdvisor::mayRewrite())
+    if (!mayRewrite())
       continue;
+    LLVM_DEBUG(dbgs() << "blending" << I << '\n');
+    ++NumBlends;
     IRBuilder<> B(Select);
     Select->replaceAllUsesWith(createFlatSelect(B, Select->getCondition(),
                                                 Select->getTrueValue(),
                                                 Select->getFalseValue()));
     Select->eraseFromParent();
+    Result = Change::Instructions;
   }
+  return Result;
 }

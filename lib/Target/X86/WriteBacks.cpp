@@ -17,15 +17,22 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Address.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/Analysis/Operands.h"
-#include "muxopt/Transforms/Mux/Guard.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Target/X86/ConditionalFaulting.h"
+#include "muxopt/Target/X86/Passes.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-protect-write-backs"
+
+STATISTIC(NumProtected, "Number of stores hidden from the cfcmov fold");
 
 /// Whether \p V could become an extending load from where \p Store writes.
 static bool mayNarrowReload(const Value *V, const StoreInst &Store) {
@@ -48,11 +55,17 @@ static bool mayBecomeCmov(const Value *V) {
   return isa<SelectInst, CallBase, CmpInst>(V) || V->getType()->isIntegerTy(1);
 }
 
-void muxopt::protectWriteBacks(Function &F, const MemoryGuard &Memory,
-                               bool WasFlattened) {
+static bool wasBranch(const Value *V) {
+  return isa<SelectInst>(V) && hasMark(*cast<SelectInst>(V), Mark::StaysFlat);
+}
+
+Change ProtectWriteBacksPass::rewrite(Function &F,
+                                      FunctionAnalysisManager &FAM) {
+  const auto &TTI = FAM.getResult<TargetIRAnalysis>(F);
+  Change Result = Change::None;
   for (Instruction &I : instructions(F)) {
     auto *Store = dyn_cast<StoreInst>(&I);
-    if (!Store || !isSimpleAccess(I) || !Memory.hasConditionalForm(I))
+    if (!Store || !hasConditionalForm(I, TTI) || !isSimpleAccess(I))
       continue;
     Value *Stored = Store->getValueOperand();
     if (!mayDependOn(Stored, mayBecomeCmov) ||
@@ -60,7 +73,7 @@ void muxopt::protectWriteBacks(Function &F, const MemoryGuard &Memory,
             Stored, [&](const Value *V) { return mayNarrowReload(V, *Store); }))
       continue;
     // Were the counter to skip this after flattening, it would add a fault.
-    if (!WasFlattened && !MuxAdvisor::mayRewrite())
+    if (!mayDependOn(Stored, wasBranch) && !mayRewrite())
       continue;
     Type *Ty = Stored->getType();
     InlineAsm *Identity = InlineAsm::get(
@@ -70,5 +83,8 @@ void muxopt::protectWriteBacks(Function &F, const MemoryGuard &Memory,
     Hidden->setDoesNotAccessMemory();
     Hidden->setDoesNotThrow();
     Store->setOperand(0, Hidden);
+    ++NumProtected;
+    Result = Change::Instructions;
   }
+  return Result;
 }

@@ -14,15 +14,19 @@
 
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/MemoryOrder.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/IR/Measurements.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Transforms/Model/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-/// A value unused for this many instructions is loaded again.
-static constexpr unsigned MaxIdle = 48;
+#define DEBUG_TYPE "muxopt-reload"
+
+STATISTIC(NumReloads, "Number of values loaded again");
 
 namespace {
 struct Copy {
@@ -36,39 +40,55 @@ struct Copy {
 };
 } // namespace
 
-void muxopt::reloadDistantValues(BasicBlock &BB, MemoryOrder &Order) {
-  if (!hasNItemsOrMore(BB, MaxIdle))
-    return;
+static bool reloadDistantValues(BasicBlock &BB, MemoryOrder &Order) {
+  bool Changed = false;
   SmallVector<Instruction *> Insts(make_pointer_range(BB));
   std::vector<unsigned> Limits = Order.findSinkLimits(Insts);
   DenseMap<const Value *, Copy> Copies;
   for (auto [Position, I] : enumerate(Insts)) {
     const unsigned Index = Position;
-    Value *Held = isa<StoreInst>(I) ? I->getOperand(0) : I;
+    Value *InMemory = isa<StoreInst>(I) ? I->getOperand(0) : I;
     for (Use &U : I->operands()) {
       auto It = isa<PHINode>(I) ? Copies.end() : Copies.find(U.get());
       if (It == Copies.end())
         continue;
       Copy &C = It->second;
-      if (Index - C.LastUse > MaxIdle && Index <= C.ValidUntil &&
-          MuxAdvisor::mayRewrite()) {
+      if (Index - C.LastUse > param::ReloadDistance && Index <= C.ValidUntil &&
+          mayRewrite()) {
         IRBuilder<> B(I);
-        C.Current = B.CreateAlignedLoad(U->getType(),
-                                        getLoadStorePointerOperand(C.Access),
-                                        getLoadStoreAlignment(C.Access));
+        LoadInst *Load = B.CreateAlignedLoad(
+            U->getType(), getLoadStorePointerOperand(C.Access),
+            getLoadStoreAlignment(C.Access));
+        setMark(*Load, Mark::DominantValue,
+                getMark(*cast<Instruction>(U), Mark::DominantValue));
+        C.Current = Load;
+        ++NumReloads;
+        Changed = true;
       }
       C.LastUse = Index;
       U.set(C.Current);
     }
     // An address that had to be computed would cost a register in its turn.
-    if (Limits[Index] > Index && isSimpleAccess(*I) && isa<Instruction>(Held) &&
-        Held->getType()->isIntegerTy() &&
+    if (Limits[Index] > Index && isSimpleAccess(*I) &&
+        isa<Instruction>(InMemory) && InMemory->getType()->isIntegerTy() &&
         !isa<Instruction>(Address::of(*I).Base)) {
-      Copy &C = Copies.try_emplace(Held, Copy{I, 0, Held, Index}).first->second;
+      Copy &C = Copies.try_emplace(InMemory, Copy{I, 0, InMemory, Index})
+                    .first->second;
       if (Limits[Index] > C.ValidUntil) {
         C.Access = I;
         C.ValidUntil = Limits[Index];
       }
     }
   }
+  return Changed;
+}
+
+Change ReloadPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  bool Changed = false;
+  if (!neverRan(F))
+    for (BasicBlock &BB : F)
+      if (hasNItemsOrMore(BB, param::ReloadDistance))
+        Changed |=
+            reloadDistantValues(BB, FAM.getResult<MemoryOrderAnalysis>(F));
+  return Changed ? Change::Instructions : Change::None;
 }

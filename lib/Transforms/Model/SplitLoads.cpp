@@ -12,10 +12,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Address.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/Analysis/Readable.h"
+#include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/IR/Measurements.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Transforms/Model/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -25,17 +27,25 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
 
+#define DEBUG_TYPE "muxopt-split-loads"
+
+STATISTIC(NumSplit, "Number of loads from selected addresses split");
+
 static constexpr unsigned MaxDepth = 4;
+
+/// Two loads are longer than one, so they are made only to be branched between.
+static bool isPredictable(const SelectInst &Select) {
+  std::optional<Outcome> Odds = getOutcome(Select);
+  return Odds && Odds->Miss <= param::MaxSplitMiss;
+}
 
 namespace {
 
 /// Walks the tree of selects behind one load's address.
 class Splitter {
 public:
-  Splitter(LoadInst &Load, function_ref<bool(const SelectInst &)> IsWanted,
-           function_ref<void(const SelectInst &, SelectInst &)> OnCopy)
-      : Load(Load), DL(Load.getDataLayout()), B(&Load), IsWanted(IsWanted),
-        OnCopy(OnCopy) {}
+  explicit Splitter(LoadInst &Load)
+      : Load(Load), DL(Load.getDataLayout()), B(&Load) {}
 
   /// With \p Emit, returns the load's value. Without, only says whether it
   /// could by returning something.
@@ -82,43 +92,40 @@ private:
   Value *choose(SelectInst &Select, bool Emit, unsigned Depth,
                 function_ref<Value *(Value *)> Visit) {
     Value *IfTrue =
-        Depth || IsWanted(Select) ? Visit(Select.getTrueValue()) : nullptr;
+        Depth || isPredictable(Select) ? Visit(Select.getTrueValue()) : nullptr;
     Value *IfFalse = IfTrue ? Visit(Select.getFalseValue()) : nullptr;
     if (!Emit)
       return IfFalse;
     SelectInst *New =
         B.Insert(SelectInst::Create(Select.getCondition(), IfTrue, IfFalse));
     New->copyMetadata(Select);
-    OnCopy(Select, *New);
+    setMark(*New, Mark::StaysFlat, nullptr);
     return New;
   }
 
   LoadInst &Load;
   const DataLayout &DL;
   IRBuilder<> B;
-  function_ref<bool(const SelectInst &)> IsWanted;
-  function_ref<void(const SelectInst &, SelectInst &)> OnCopy;
 };
 
 } // namespace
 
-void muxopt::splitSelectedLoads(
-    Function &F, const ReadableInfo &Readable,
-    function_ref<bool(const SelectInst &)> IsWanted,
-    function_ref<void(const SelectInst &, SelectInst &)> OnCopy) {
-  SmallVector<WeakTrackingVH> Replaced;
-  for (Instruction &I : instructions(F)) {
-    auto *Load = dyn_cast<LoadInst>(&I);
-    if (!Load || !Load->isSimple() || !Load->getType()->isIntegerTy() ||
-        !Readable.hasNoFreeSinceEntry(I))
-      continue;
-    Splitter S(*Load, IsWanted, OnCopy);
-    if (!S.visit(Load->getPointerOperand(), 0, /*Emit=*/false) ||
-        !MuxAdvisor::mayRewrite())
-      continue;
+Change SplitLoadsPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  SmallVector<LoadInst *> Loads;
+  for (Instruction &I : instructions(F))
+    if (auto *Load = dyn_cast<LoadInst>(&I);
+        Load && Load->isSimple() && Load->getType()->isIntegerTy() &&
+        Splitter(*Load).visit(Load->getPointerOperand(), 0, /*Emit=*/false) &&
+        FAM.getResult<ReadableAnalysis>(F).hasNoFreeSinceEntry(I) &&
+        mayRewrite())
+      Loads.push_back(Load);
+  SmallVector<WeakTrackingVH> Dead;
+  for (LoadInst *Load : Loads) {
     Load->replaceAllUsesWith(
-        S.visit(Load->getPointerOperand(), 0, /*Emit=*/true));
-    Replaced.emplace_back(Load);
+        Splitter(*Load).visit(Load->getPointerOperand(), 0, /*Emit=*/true));
+    Dead.emplace_back(Load);
   }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+  NumSplit += Loads.size();
+  return Loads.empty() ? Change::None : Change::Instructions;
 }

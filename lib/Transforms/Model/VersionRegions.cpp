@@ -1,105 +1,167 @@
-//===- VersionRegions.cpp - One test for a run of steady branches ---------===//
+//===- VersionRegions.cpp - Specialize regions behind one test ------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// A hardware model tests thousands of enables that are all but never set. A
-/// steady path gets a copy with no branches, behind one test of all its guards.
-/// The original blocks stay as the slow path.
+/// The region's path is copied into one block, less all that folds. The
+/// original code stays as the general version.
 ///
-///     First -> B1 -> B2 -> Last          First ---> copy of B1, B2 ---> Last
-///         \   /  \  /  \  /         =>       \                          /
-///          C0     C1    C2                    `--> the blocks as before
+///       before                    before; test
+///         |                        /        \
+///       region        =>    specialized    region
+///         |                        \        /
+///       after                       after
 ///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Regions.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Model/AssumptionTest.h"
-#include "muxopt/Transforms/Rewrites.h"
-#include "llvm/IR/Dominators.h"
+#include "muxopt/Transforms/Model/Passes.h"
+#include "muxopt/Transforms/Mux/Utils.h"
+#include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-void muxopt::makeShortcut(
-    const SteadyPath &Path, double Prob, const DominatorTree &DT,
-    function_ref<void(Instruction &, Instruction &)> OnCopy) {
-  BasicBlock *First = Path.Blocks.front(), *Last = Path.Blocks.back();
-  ArrayRef<BasicBlock *> Between =
-      ArrayRef(Path.Blocks).drop_front().drop_back();
-  DenseMap<const Value *, Value *> Copies;
-  SmallVector<Assumption> Known, ToLoad;
-  for (auto [I, Usual] : Path.Guards) {
-    Copies[I] = Usual;
-    (is_contained(Between, I->getParent()) ? ToLoad : Known)
-        .emplace_back(I, Usual);
+#define DEBUG_TYPE "muxopt-version-regions"
+
+STATISTIC(NumRegions, "Number of regions specialized");
+STATISTIC(NumAssumed, "Number of values assumed in them");
+
+namespace {
+
+class RegionVersioner {
+public:
+  explicit RegionVersioner(const Region &R)
+      : R(R), Head(R.Path.front()->getParent()), OnPath(from_range, R.Path) {}
+
+  void run() {
+    Instruction *Final = R.Path.back();
+    BasicBlock *Exit = R.Last->splitBasicBlock(
+        Final->isTerminator() ? &R.Last->front() : Final->getNextNode(),
+        "mux.rejoin");
+    BasicBlock *General = Head->splitBasicBlock(R.Path.front(), "mux.general");
+    Special = BasicBlock::Create(Head->getContext(), "mux.special",
+                                 Head->getParent(), General);
+    addTest(*General);
+    copyPath();
+    BranchInst::Create(Exit, Special)->setDebugLoc(Final->getDebugLoc());
+    mergeValues();
+    finishMergedBlock(*Special);
   }
-  auto GetCopy = [&](Value *V) { return Copies.lookup_or(V, V); };
 
-  BasicBlock *Fast =
-      BasicBlock::Create(First->getContext(), "mux.steady", First->getParent(),
-                         First->getNextNode());
-  for (auto [Previous, BB] : zip(Path.Blocks, Between))
-    for (Instruction &I : drop_end(*BB)) {
-      if (Copies.contains(&I))
+private:
+  Value *getCopy(Value *V) const {
+    Value *Copy = Copies.lookup(V);
+    return Copy ? Copy : V;
+  }
+
+  void addTest(BasicBlock &General) {
+    SmallVector<Assumption> Loads, Values;
+    for (const Assumption &A : R.Special.Assumptions) {
+      (OnPath.contains(A.Inst) ? Loads : Values).push_back(A);
+      Copies[A.Inst] = A.Dominant.Value;
+    }
+    Instruction *Jump = Head->getTerminator();
+    Value *Holds = createTest(Loads, Values, *Jump);
+    setProbability(*IRBuilder<>(Jump).CreateCondBr(Holds, Special, &General),
+                   R.Special.getOdds().Prob);
+    Jump->eraseFromParent();
+  }
+
+  /// Such an address costs nothing where it is used, but a phi of two would.
+  bool isSharedAddress(const Instruction &I) const {
+    return isa<GetElementPtrInst>(I) &&
+           none_of(I.operand_values(), IsaPred<Instruction>);
+  }
+
+  void copyPath() {
+    ValueMapper Mapper(Copies,
+                       RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+    const BasicBlock *CameFrom = nullptr;
+    for (Instruction *I : R.Path) {
+      if (I->isTerminator()) {
+        assert((cast<BranchInst>(I)->isUnconditional() ||
+                R.Special.Folds.contains(I)) &&
+               "the path is not sure to be taken");
+        CameFrom = I->getParent();
+      } else if (auto *Phi = dyn_cast<PHINode>(I)) {
+        Copies[I] = getCopy(Phi->getIncomingValueForBlock(CameFrom));
+      } else if (Value *To = R.Special.Folds.lookup(I)) {
+        Copies[I] = getCopy(To);
+      } else if (isSharedAddress(*I)) {
+        I->moveBefore(Head->getTerminator()->getIterator());
+      } else if (!Copies.count(I)) {
+        Instruction *Copy = I->clone();
+        Copy->insertInto(Special, Special->end());
+        Mapper.remapInstruction(*Copy);
+        Copies[I] = Copy;
+      }
+      // The general version runs only when training's values have failed.
+      setMark(*I, Mark::DominantValue, nullptr);
+    }
+  }
+
+  /// What the path defines and later code uses now has two definitions.
+  void mergeValues() {
+    SSAUpdater SSA;
+    for (Instruction *I : R.Path) {
+      if (I->getParent() == Head)
         continue;
-      Value *Copy = nullptr;
-      SmallVector<Value *, 3> Operands(map_range(I.operand_values(), GetCopy));
-      if (auto *Phi = dyn_cast<PHINode>(&I))
-        Copy = GetCopy(Phi->getIncomingValueForBlock(Previous));
-      else if (!I.mayReadOrWriteMemory())
-        Copy = simplifyWith(I, Operands);
-      // Simplification may look through an operand and find an original.
-      if (!Copy ||
-          (!isa<PHINode>(I) && isa<Instruction>(Copy) &&
-           is_contained(Between, cast<Instruction>(Copy)->getParent()))) {
-        Instruction *Clone = I.clone();
-        for (auto [U, Operand] : zip_equal(Clone->operands(), Operands))
-          U.set(Operand);
-        Clone->insertInto(Fast, Fast->end());
-        OnCopy(I, *Clone);
-        Copy = Clone;
-      }
-      Copies[&I] = Copy;
+      auto Outside = to_vector(
+          make_filter_range(make_pointer_range(I->uses()), [&](const Use *U) {
+            return isa<PHINode>(U->getUser()) ||
+                   !OnPath.contains(cast<Instruction>(U->getUser()));
+          }));
+      if (Outside.empty())
+        continue;
+      SSA.Initialize(I->getType(), I->getName());
+      SSA.AddAvailableValue(I->getParent(), I);
+      SSA.AddAvailableValue(Special, getCopy(I));
+      for (Use *U : Outside)
+        SSA.RewriteUse(*U);
+      SSA.UpdateDebugValues(I);
     }
+  }
 
-  Instruction *Term = First->getTerminator();
-  Value *IsSteady = createEarlyTest(ToLoad, Known, *Term);
-  BasicBlock *Slow = First->splitBasicBlock(Term, "mux.unsteady");
-  First->getTerminator()->eraseFromParent();
-  IRBuilder<> B(First);
-  B.SetCurrentDebugLocation(Term->getDebugLoc());
-  setProbability(*B.CreateCondBr(IsSteady, Fast, Slow), Prob);
+  const Region &R;
+  BasicBlock *Head, *Special = nullptr;
+  SmallPtrSet<const Instruction *, 32> OnPath;
+  ValueToValueMapTy Copies;
+};
 
-  // What the path defines and later code uses now has two definitions.
-  for (PHINode &Phi : Last->phis())
-    Phi.addIncoming(GetCopy(Phi.getIncomingValueForBlock(
-                        Between.empty() ? Slow : Between.back())),
-                    Fast);
-  B.SetInsertPoint(Fast);
-  B.CreateBr(Last);
-  for (BasicBlock *BB : Between)
-    for (Instruction &I : *BB) {
-      PHINode *Phi = nullptr;
-      for (Use *U : to_vector(make_pointer_range(I.uses()))) {
-        auto *User = cast<Instruction>(U->getUser());
-        BasicBlock *Where = isa<PHINode>(User)
-                                ? cast<PHINode>(User)->getIncomingBlock(*U)
-                                : User->getParent();
-        if (!DT.getNode(Where) || !DT.dominates(Last, Where))
-          continue;
-        if (!Phi) {
-          Phi = PHINode::Create(I.getType(), 2, "", Last->begin());
-          for (BasicBlock *Pred : predecessors(Last))
-            Phi->addIncoming(Pred == Fast ? GetCopy(&I) : &I, Pred);
-        }
-        U->set(Phi);
-      }
-    }
+} // namespace
 
-  finishMergedBlock(*Fast);
+Change VersionRegionsPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  if (neverRan(F))
+    return Change::None;
+  SmallVector<const Region *> Chosen;
+  for (const Region &R : FAM.getResult<RegionAnalysis>(F).regions()) {
+    if (!mayRewrite())
+      continue;
+    Chosen.push_back(&R);
+    FAM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return OptimizationRemark("muxopt", "VersionedRegion", R.Path.front())
+             << "specialized " << ore::NV("Instructions", R.Path.size())
+             << " instructions behind one test of "
+             << ore::NV("Values", R.Special.Assumptions.size())
+             << " values that did not vary in training";
+    });
+    LLVM_DEBUG(dbgs() << "versioning from" << *R.Path.front() << '\n');
+    NumAssumed += R.Special.Assumptions.size();
+  }
+  NumRegions += Chosen.size();
+  // A region may assume a value that an earlier one is about to give two
+  // definitions, so the later goes first.
+  for (const Region *R : reverse(Chosen))
+    RegionVersioner(*R).run();
+  return Chosen.empty() ? Change::None : Change::CFG;
 }

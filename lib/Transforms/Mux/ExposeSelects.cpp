@@ -6,23 +6,29 @@
 ///
 /// \file
 /// InstCombine turns `if (a < b) *out = a, ++i; else ...` into a min and an
-/// addition of the flag. Written as selects on one condition again, they can be
-/// measured and can share a branch. If they stay selects, instruction selection
+/// addition of the flag. Written as selects on one condition again, they can
+/// share a branch. If they stay selects, instruction selection
 /// gives the same code as before.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Choices.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/IR/Measurements.h"
+#include "muxopt/IR/Policy.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Transforms/Mux/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-expose-selects"
+
+STATISTIC(NumExposed, "Number of selects recovered from arithmetic");
 
 namespace {
 /// The comparisons that a block has made so far.
@@ -50,7 +56,10 @@ private:
 };
 } // namespace
 
-static void exposeBlock(BasicBlock &BB, bool WithMasks) {
+/// Comparisons that are used as numbers may be masks, so those that are not of
+/// choices are left alone unless \p WithMasks.
+static bool exposeBlock(BasicBlock &BB, bool WithMasks) {
+  bool Changed = false;
   Comparisons Known;
   for (Instruction &I : BB)
     if (auto *Cmp = dyn_cast<ICmpInst>(&I))
@@ -64,7 +73,7 @@ static void exposeBlock(BasicBlock &BB, bool WithMasks) {
     std::pair<ICmpInst *, bool> Test;
     Value *IfTrue = nullptr, *IfFalse = nullptr;
     if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(I)) {
-      if (!MuxAdvisor::mayRewrite())
+      if (!mayRewrite())
         continue;
       IfTrue = MinMax->getLHS();
       IfFalse = MinMax->getRHS();
@@ -78,8 +87,7 @@ static void exposeBlock(BasicBlock &BB, bool WithMasks) {
         Known.add(
             *(Test.first = B.Insert(new ICmpInst(Pred, IfTrue, IfFalse))));
     } else if (auto *Cmp = dyn_cast<ICmpInst>(I->getOperand(0));
-               Cmp && (WithMasks || isChoiceCondition(*Cmp)) &&
-               MuxAdvisor::mayRewrite()) {
+               Cmp && (WithMasks || isChoiceCondition(*Cmp)) && mayRewrite()) {
       Test = Known.find(Cmp->getPredicate(), Cmp->getOperand(0),
                         Cmp->getOperand(1));
       IfTrue = ConstantInt::getSigned(I->getType(), isa<ZExtInst>(I) ? 1 : -1);
@@ -96,14 +104,24 @@ static void exposeBlock(BasicBlock &BB, bool WithMasks) {
       std::swap(IfTrue, IfFalse);
     SelectInst *Select = B.Insert(SelectInst::Create(Cmp, IfTrue, IfFalse));
     setTag(*Select, Tag::Choice, hasTag(*I, Tag::Choice));
+    setMark(*Select, Mark::Site, getMark(*I, Mark::Site));
+    if (std::optional<Outcome> Odds = getOutcome(*I))
+      setOutcome(*Select,
+                 {IsOpposite ? 1 - Odds->Prob : Odds->Prob, Odds->Miss});
     I->replaceAllUsesWith(Select);
     I->eraseFromParent();
+    ++NumExposed;
+    Changed = true;
   }
+  return Changed;
 }
 
-void muxopt::exposeSelects(const LoopInfo &LI, bool WithMasks) {
-  for (const Loop *L : LI.getLoopsInPreorder())
-    if (LoopCriticalPath::canStudy(*L))
+Change ExposeSelectsPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  const bool WithMasks = getOptions(F).BranchOnMasks;
+  bool Changed = false;
+  for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isTightLoop(*L))
       for (BasicBlock *BB : L->blocks())
-        exposeBlock(*BB, WithMasks);
+        Changed |= exposeBlock(*BB, WithMasks);
+  return Changed ? Change::Instructions : Change::None;
 }

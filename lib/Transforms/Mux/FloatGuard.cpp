@@ -8,20 +8,22 @@
 #include "muxopt/Analysis/Demand.h"
 #include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/MemoryOrder.h"
-#include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/IR/Marks.h"
-#include "llvm/ADT/PostOrderIterator.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Target/X86/FloatSelects.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-guard-floats"
+
+STATISTIC(NumGuarded, "Number of floating-point operations guarded");
 
 /// Whether \p C is an integer, or a float that is zero or normal. An operation
 /// whose operands and result are all of this kind has not trapped.
@@ -77,6 +79,8 @@ void FloatGuard::apply(Instruction &I, PathCondition Path) {
     U.set(Select);
   }
   Fallbacks[&I] = {Path, Result};
+  addMark(I, Mark::Guarded);
+  ++NumGuarded;
 }
 
 namespace {
@@ -84,9 +88,9 @@ namespace {
 /// Walks down a block, and computes guards in front of where it is.
 class GuardBuilder {
 public:
-  GuardBuilder(BasicBlock &BB, bool MayHoist) {
+  explicit GuardBuilder(BasicBlock &BB) {
     for (auto [Index, I] : enumerate(BB)) {
-      Place P{Index, MayHoist && isPure(I) ? 0 : Index + 1};
+      Place P{Index, isPure(I) ? 0 : Index + 1};
       for (const Value *Operand : I.operand_values())
         P.Earliest = std::max(P.Earliest, Ahead.lookup(Operand).Earliest);
       Ahead[&I] = P;
@@ -156,54 +160,15 @@ private:
 
 } // namespace
 
-/// The deepest block that dominates all uses of \p I and lies in no other loop.
-static BasicBlock *findSinkTarget(Instruction &I, const DominatorTree &DT,
-                                  const LoopInfo &LI) {
-  BasicBlock *Target = nullptr;
-  for (const Use &U : I.uses()) {
-    auto *User = cast<Instruction>(U.getUser());
-    BasicBlock *BB = isa<PHINode>(User)
-                         ? cast<PHINode>(User)->getIncomingBlock(U)
-                         : User->getParent();
-    Target = Target ? DT.findNearestCommonDominator(Target, BB) : BB;
-  }
-  while (Target != I.getParent() &&
-         (Target->isEHPad() ||
-          LI.getLoopFor(Target) != LI.getLoopFor(I.getParent())))
-    Target = DT.getNode(Target)->getIDom()->getBlock();
-  return Target;
-}
-
-bool muxopt::sinkFloats(Function &F, const DominatorTree &DT,
-                        const LoopInfo &LI) {
-  bool Changed = false;
-  for (BasicBlock *BB : post_order(&F)) {
-    SmallSetVector<Instruction *, 8> Floats;
-    for (Instruction &I : *BB)
-      if (isPure(I) && !I.use_empty() &&
-          (mayTrapInFloat(I) ||
-           (!Floats.empty() && any_of(I.operand_values(), [&](Value *V) {
-             return Floats.contains(dyn_cast<Instruction>(V));
-           }))))
-        Floats.insert(&I);
-    for (Instruction *I : reverse(Floats))
-      if (BasicBlock *Target = findSinkTarget(*I, DT, LI);
-          Target != BB && MuxAdvisor::mayRewrite()) {
-        I->moveBefore(*Target, Target->getFirstInsertionPt());
-        Changed = true;
-      }
-  }
-  return Changed;
-}
-
-void FloatGuard::guardSelected(BasicBlock &BB, bool IsRecorded) {
+bool FloatGuard::guardSelected(BasicBlock &BB, bool IsRecorded) {
   if (none_of(BB, mayTrapInFloat))
-    return;
+    return false;
   // Instruction selection splits a branch on `a && b`, as it does in stock
   // LLVM.
   SmallPtrSet<const Value *, 4> Split;
   if (!IsRecorded && isa<BranchInst>(BB.getTerminator()) &&
-      getHint(*BB.getTerminator()) <= Hint::Predictable)
+      getHint(*BB.getTerminator()) <= Hint::Predictable &&
+      !hasMark(*BB.getTerminator(), Mark::MergedTest))
     Split.insert(BB.getTerminator());
   BlockDemand Demand(BB, [&](const Instruction &Mux) {
     if (match(&Mux, m_LogicalOp()) && Mux.hasOneUse() &&
@@ -220,19 +185,21 @@ void FloatGuard::guardSelected(BasicBlock &BB, bool IsRecorded) {
            });
   });
 
-  GuardBuilder Builder(BB, /*MayHoist=*/!IsRecorded);
+  GuardBuilder Builder(BB);
+  bool Changed = false;
   for (Instruction *I = &BB.front(); I;) {
     const Condition *Wanted = Demand.getCondition(*I);
-    if (Wanted && mayTrapInFloat(*I) && !Fallbacks.count(I)) {
+    if (Wanted && mayTrapInFloat(*I) && !hasMark(*I, Mark::Guarded)) {
+      Changed = true;
       if (Instruction *Hoisted = Builder.build(Wanted, *I)) {
         I = Hoisted;
         continue;
       }
-      if (PathCondition Path = Builder.get(Wanted);
-          Path && MuxAdvisor::mayRewrite())
+      if (PathCondition Path = Builder.get(Wanted); Path && mayRewrite())
         apply(*I, Path);
     }
     Builder.pass(*I);
     I = I->getNextNode();
   }
+  return Changed;
 }

@@ -7,7 +7,8 @@
 #include "muxopt/Transforms/Mux/Guard.h"
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/BranchMuxes.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/Target/X86/ConditionalFaulting.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -41,46 +42,8 @@ PathCondition PathCondition::within(IRBuilderBase &B,
   return {B.CreateLogicalAnd(Outer, Inner.get(B))};
 }
 
-/// The integer type that a cfcmov would move for \p Access, or null.
-static Type *getConditionalType(const Instruction &Access) {
-  Type *Ty = getLoadStoreType(&Access);
-  const DataLayout &DL = Access.getDataLayout();
-  if (Ty->isPointerTy())
-    return DL.isNonIntegralPointerType(Ty) ? nullptr : DL.getIntPtrType(Ty);
-  if (Ty->isFloatTy() || Ty->isDoubleTy())
-    return IntegerType::get(Ty->getContext(), Ty->getScalarSizeInBits());
-  return Ty->isIntegerTy() ? Ty : nullptr;
-}
-
 bool MemoryGuard::hasConditionalForm(const Instruction &Access) const {
-  Type *Ty =
-      isa<LoadInst, StoreInst>(Access) ? getConditionalType(Access) : nullptr;
-  return Ty && TTI.hasConditionalLoadStoreForType(Ty, isa<StoreInst>(Access));
-}
-
-void MemoryGuard::makeConditional(Instruction &Access, PathCondition Path,
-                                  Value *Else) {
-  IRBuilder<> B(&Access);
-  Type *IntTy = getConditionalType(Access);
-  auto *VecTy = FixedVectorType::get(IntTy, 1);
-  auto ToVector = [&](Value *V) {
-    return B.CreateBitCast(B.CreateBitOrPointerCast(V, IntTy), VecTy);
-  };
-  Value *Mask =
-      B.CreateBitCast(Path.get(B), FixedVectorType::get(B.getInt1Ty(), 1));
-  Value *Ptr = getLoadStorePointerOperand(&Access);
-  Align Alignment = getLoadStoreAlignment(&Access);
-  if (auto *Store = dyn_cast<StoreInst>(&Access)) {
-    B.CreateMaskedStore(ToVector(Store->getValueOperand()), Ptr, Alignment,
-                        Mask);
-  } else {
-    Value *Loaded = B.CreateMaskedLoad(VecTy, Ptr, Alignment, Mask,
-                                       Else ? ToVector(Else)
-                                            : Constant::getNullValue(VecTy));
-    Access.replaceAllUsesWith(B.CreateBitOrPointerCast(
-        B.CreateBitCast(Loaded, IntTy), Access.getType()));
-  }
-  Access.eraseFromParent();
+  return muxopt::hasConditionalForm(Access, TTI);
 }
 
 Value *MemoryGuard::getZeros() {
@@ -111,14 +74,15 @@ AllocaInst *MemoryGuard::getScratch(uint64_t Size) {
 }
 
 void MemoryGuard::apply(Instruction &Access, PathCondition Path, Value *Else) {
+  IRBuilder<> B(&Access);
   if (hasConditionalForm(Access)) {
-    makeConditional(Access, Path, Else);
+    makeConditional(Access, Path.get(B), Else);
     return;
   }
+  assert(!Else && "only a cfcmov can give another value than zero");
 
   // What was known of the value and of aliasing is not true of the stand-in.
-  Access.dropUnknownNonDebugMetadata();
-  IRBuilder<> B(&Access);
+  Access.dropUnknownNonDebugMetadata(getSpeculatableMarks(F.getContext()));
   auto Redirect = [&](Use &Ptr, Value *StandIn) {
     Ptr.set(Path.select(B, Ptr.get(), StandIn));
   };

@@ -8,10 +8,10 @@
 /// Works in three steps, so that each instruction is touched once however deep
 /// the nesting is:
 ///
-///  1. Innermost first, each mux's arms are put in a row and followed by a new
+///  1. Innermost first, each mux's arms are put in sequence, followed by a new
 ///     block that holds its selects:   Head -> A -> B -> Tail -> targets
 ///  2. Whatever could fault in an arm gets the guard of its whole path.
-///  3. The rows of blocks are merged.
+///  3. The chains of blocks are merged.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,18 +20,27 @@
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Mux/Guard.h"
+#include "muxopt/Transforms/Mux/Passes.h"
 #include "muxopt/Transforms/Mux/Speculate.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Transforms/Mux/Utils.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CmpInstAnalysis.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-if-convert"
+
+STATISTIC(NumFlattened, "Number of branches flattened");
 
 /// `Path && Test`, as one comparison if both compare the same two values.
 static Value *createAnd(IRBuilderBase &B, PathCondition Path,
@@ -98,7 +107,7 @@ static Value *selectStep(IRBuilderBase &B, PathCondition Path, Value *Step,
 
 namespace {
 
-/// One mux being put in a row.
+/// Puts the arms of one mux in sequence, and selects between their results.
 class IfConverter {
 public:
   /// \p Ends holds the block that now ends each arm, or the head's if the arm
@@ -206,8 +215,7 @@ private:
     if (Mux.Targets.size() == 2) {
       BranchInst *Br =
           B.CreateCondBr(mergeTests(), Mux.Targets[0], Mux.Targets[1]);
-      // Without the hint, instruction selection would split the test again.
-      setHint(*Br, Hint::Unpredictable);
+      addMark(*Br, Mark::MergedTest);
       if (Merged.Source != Evidence::Heuristic)
         setProbability(*Br, Merged.Prob);
       return Br;
@@ -254,17 +262,6 @@ private:
 
 } // namespace
 
-void muxopt::finishMergedBlock(BasicBlock &BB) {
-  for (Instruction &I : make_early_inc_range(reverse(BB))) {
-    if (isInstructionTriviallyDead(&I)) {
-      I.eraseFromParent();
-    } else if (I.mayWriteToMemory()) {
-      I.setMetadata(LLVMContext::MD_tbaa, nullptr);
-      I.setMetadata(LLVMContext::MD_tbaa_struct, nullptr);
-    }
-  }
-}
-
 /// Merges \p BB with the blocks that only it leads to.
 static void mergeChain(BasicBlock &BB) {
   while (BasicBlock *Next = BB.getSingleSuccessor())
@@ -272,17 +269,47 @@ static void mergeChain(BasicBlock &BB) {
       break;
 }
 
-void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
-                             const ReadableInfo &Readable,
-                             const DominatorTree &DT, MemoryGuard &Memory,
-                             FloatGuard &Floats) {
-  Speculator Spec(Readable, DT, Memory, Floats);
+/// The selects outside the arms that \p Spec holds. Those inside were priced as
+/// part of their arm.
+static SmallVector<WeakVH> findUndecidedSelects(Function &F,
+                                                const Speculator &Spec) {
+  SmallVector<WeakVH> Selects;
+  for (Instruction &I : instructions(F))
+    if (isa<SelectInst>(I) && !Spec.isInArm(*I.getParent()))
+      Selects.emplace_back(&I);
+  return Selects;
+}
+
+Change IfConvertPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  if (F.size() == 1)
+    return Change::None;
+  const auto &Muxes = FAM.getResult<BranchMuxAnalysis>(F);
+  auto &Plan = FAM.getResult<BranchPlanAnalysis>(F);
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  Plan.limit(mayRewrite);
+  Plan.forEachVerdict(F, [&](const Verdict &V) {
+    LLVM_DEBUG(V.print(dbgs()));
+    emitRemark(ORE, V);
+  });
+
+  const auto &TTI = FAM.getResult<TargetIRAnalysis>(F);
+  MemoryGuard Memory(F, TTI);
+  FloatGuard Floats(TTI);
+  Speculator Spec(FAM.getResult<ReadableAnalysis>(F),
+                  FAM.getResult<DominatorTreeAnalysis>(F), Memory, Floats);
   SmallVector<unsigned> Chosen;
   for (auto [Index, Mux] : enumerate(Muxes.muxes()))
     if (Plan.isFlat(Index)) {
+      assert(all_of(Muxes.getPrerequisites(Index),
+                    [&](unsigned Inner) { return Plan.isFlat(Inner); }) &&
+             "an arm keeps a branch");
       Chosen.push_back(Index);
       Spec.addArms(Mux);
     }
+  if (Chosen.empty())
+    return Change::None;
+  NumFlattened += Chosen.size();
+  const SmallVector<WeakVH> Undecided = findUndecidedSelects(F, Spec);
   Spec.strip();
 
   DenseMap<BasicBlock *, BasicBlock *> Tails;
@@ -311,4 +338,9 @@ void muxopt::flattenBranches(const BranchMuxes &Muxes, const BranchPlan &Plan,
       finishMergedBlock(*BB);
       Floats.guardSelected(*BB);
     }
+  const SmallPtrSet<const Value *, 16> Others(from_range, Undecided);
+  for (Instruction &I : instructions(F))
+    if (isa<SelectInst>(I) && !Others.contains(&I))
+      addMark(I, Mark::StaysFlat);
+  return Change::CFG;
 }

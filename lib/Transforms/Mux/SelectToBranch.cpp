@@ -17,13 +17,22 @@
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/SelectPlan.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/Transforms/Rewrites.h"
+#include "muxopt/Support/Debug.h"
+#include "muxopt/Transforms/Mux/Passes.h"
+#include "muxopt/Transforms/Mux/Utils.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-select-to-branch"
+
+STATISTIC(NumBranches, "Number of branches made of selects");
 
 namespace {
 
@@ -154,13 +163,14 @@ private:
     IRBuilder<> B(Head->getContext());
     B.SetCurrentDebugLocation(First->getDebugLoc());
 
-    const double Prob = Plan.Tests[Index].Prob;
+    const double Prob = Plan.Tests.at(Mux.Cond).Prob;
     auto IsEmpty = [&](unsigned Side) {
       return Contents[SelectMuxes::getArm(Index, Side)].empty() &&
              Mux.ConstantStores[Side].empty();
     };
     for (unsigned Side : {1, 0}) {
-      // The phis need two predecessors. The rarer side gets the detour.
+      // The phis need two predecessors, so if neither side has work, the rarer
+      // one gets an empty block.
       if (IsEmpty(Side) && !(IsEmpty(1 - Side) && Side == (Prob > 0.5)))
         continue;
       Starts[Side] = CreateBlock(Side ? "mux.false" : "mux.true", Head);
@@ -208,4 +218,48 @@ private:
 
 } // namespace
 
-void muxopt::makeBranches(const SelectPlan &Plan) { BranchMaker(Plan).run(); }
+/// Drops the selects that the debug counter does not allow.
+static void applyCounter(SelectPlan &Plan) {
+  const size_t NumChosen = Plan.Chosen.size();
+  for (const SelectMuxes::Slot &S : Plan.Muxes.slots())
+    if (auto *Select = dyn_cast<SelectInst>(S.Inst);
+        Plan.Chosen.contains(Select) && !mayRewrite())
+      Plan.Chosen.erase(Select);
+  if (Plan.Chosen.size() != NumChosen)
+    Plan.regroup();
+}
+
+/// Removes the tentative selects that have not become branches, and their
+/// tests.
+static bool removeTentativeSelects(Function &F) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(F))
+    if (auto *Select = dyn_cast<SelectInst>(&I);
+        Select && hasMark(I, Mark::Tentative)) {
+      Select->replaceAllUsesWith(Select->getFalseValue());
+      Dead.emplace_back(Select);
+    }
+  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+Change SelectToBranchPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  auto &Plans = FAM.getResult<SelectPlanAnalysis>(F);
+  if (Plans.verdicts().empty())
+    return Change::None;
+  auto &ORE = FAM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  for (const Verdict &V : Plans.verdicts()) {
+    LLVM_DEBUG(V.print(dbgs()));
+    emitRemark(ORE, V);
+  }
+  // Regrouping reads conditions that another block's branches may replace.
+  for_each(Plans.plans(), applyCounter);
+  Change Result = Change::None;
+  for (const SelectPlan &Plan : Plans.plans())
+    if (!Plan.Muxes.muxes().empty()) {
+      NumBranches += Plan.Muxes.muxes().size();
+      BranchMaker(Plan).run();
+      Result = Change::CFG;
+    }
+  return removeTentativeSelects(F) ? std::max(Result, Change::Instructions)
+                                   : Result;
+}

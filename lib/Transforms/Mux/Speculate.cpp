@@ -16,6 +16,7 @@
 #include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Readable.h"
+#include "muxopt/IR/Marks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -51,7 +52,7 @@ void Speculator::strip(Instruction &I) {
     HazardOf[&I] = Hazards.size();
     Hazards.push_back({&I, I.getParent(), Proof && !ArmOf.contains(Proof)});
   }
-  I.dropUBImplyingAttrsAndMetadata();
+  I.dropUBImplyingAttrsAndMetadata(getSpeculatableMarks(I.getContext()));
   I.dropPoisonGeneratingAnnotations();
 }
 

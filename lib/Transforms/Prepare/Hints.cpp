@@ -4,10 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "muxopt/Transforms/Prepare/Hints.h"
+#include "muxopt/hints.h"
 #include "muxopt/Analysis/BranchMuxes.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/hints.h"
+#include "muxopt/IR/Policy.h"
+#include "muxopt/Transforms/Prepare/Passes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -21,9 +22,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace muxopt;
 
-/// One marker takes a truth value, and the other what a switch switches on.
-static constexpr StringLiteral MarkerNames[] = {"muxopt.hint",
-                                                "muxopt.hint.i64"};
 /// How many values or blocks one hint may spread through.
 static constexpr unsigned MaxSpread = 32;
 
@@ -66,12 +64,14 @@ static void removeMarker(CallInst &Marker) {
   Marker.eraseFromParent();
 }
 
-bool muxopt::hasMarkers(const Function &F) { return !getMarkers(F).empty(); }
-
-void muxopt::eraseMarkerDeclaration(Module &M) {
+PreservedAnalyses EraseMarkersPass::run(Module &M, ModuleAnalysisManager &) {
   for (StringRef Name : MarkerNames)
     if (Function *Marker = M.getFunction(Name); Marker && Marker->use_empty())
       Marker->eraseFromParent();
+  // Only the call graph knew them.
+  PreservedAnalyses PA = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+  PA.preserve<FunctionAnalysisManagerModuleProxy>();
+  return PA;
 }
 
 /// The hint that a macro of <muxopt/hints.h> has put in \p I.
@@ -86,7 +86,9 @@ static Hint getMacroHint(const Instruction &I) {
                                                        : Hint::None;
 }
 
-void muxopt::wrapHints(Function &F) {
+PreservedAnalyses WrapHintsPass::run(Function &F, FunctionAnalysisManager &) {
+  if (getPolicy(F) == Policy::Off)
+    return PreservedAnalyses::all();
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (Hint H = getMacroHint(I); H != Hint::None) {
       IRBuilder<> B(&I);
@@ -103,6 +105,7 @@ void muxopt::wrapHints(Function &F) {
       I.setOperand(0, createMarker(B, I.getOperand(0), getHint(I)));
     }
   }
+  return getPreserved(Change::Instructions);
 }
 
 static void addHint(Instruction &I, Hint H) {
@@ -172,18 +175,12 @@ static void unwrap(CallInst &Marker, const DominatorTree &DT) {
   removeMarker(Marker);
 }
 
-void muxopt::unwrapHints(Function &F) {
+PreservedAnalyses UnwrapHintsPass::run(Function &F,
+                                       FunctionAnalysisManager &FAM) {
   SmallVector<CallInst *> Markers = getMarkers(F);
-  if (Markers.empty())
-    return;
-  DominatorTree DT(F);
   for (CallInst *Marker : Markers)
-    unwrap(*Marker, DT);
-}
-
-static PreservedAnalyses preserveCFGIf(bool Changed) {
-  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
-                 : PreservedAnalyses::all();
+    unwrap(*Marker, FAM.getResult<DominatorTreeAnalysis>(F));
+  return getPreserved(Markers.empty() ? Change::None : Change::Instructions);
 }
 
 PreservedAnalyses FoldHintsPass::run(Function &F, FunctionAnalysisManager &) {
@@ -193,7 +190,7 @@ PreservedAnalyses FoldHintsPass::run(Function &F, FunctionAnalysisManager &) {
       removeMarker(*Marker);
       Changed = true;
     }
-  return preserveCFGIf(Changed);
+  return getPreserved(Changed ? Change::Instructions : Change::None);
 }
 
 /// Whether SimplifyCFG could fold the marked test into a switch, or the marked
@@ -242,5 +239,5 @@ PreservedAnalyses UnwrapLoopHintsPass::run(Function &F,
     if (SE.hasLoopInvariantBackedgeTakenCount(
             LI.getLoopFor(Marker->getParent())))
       unwrap(*Marker, DT);
-  return preserveCFGIf(true);
+  return getPreserved(Change::Instructions);
 }

@@ -7,6 +7,8 @@
 #include "muxopt/Transforms/Prepare/TrackChoices.h"
 #include "muxopt/Analysis/Choices.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/IR/Policy.h"
+#include "muxopt/Transforms/Prepare/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -109,10 +111,9 @@ void ChoiceTracker::afterInstCombine(Function &F) {
   }
 }
 
-void muxopt::forgetChoices(Function &F) {
-  F.removeFnAttr(TrackedAttr);
-  for (Instruction &I : instructions(F))
-    if (isAnnotated(I))
-      for (Tag T : {Tag::Choice, Tag::ChoiceCondition})
-        setTag(I, T, false);
+PreservedAnalyses TrackChoicesPass::run(Function &F,
+                                        FunctionAnalysisManager &) {
+  if (getPolicy(F) != Policy::Off)
+    F.addFnAttr(attr::Tracked);
+  return PreservedAnalyses::all();
 }

@@ -36,26 +36,26 @@ std::string Finding::getAdvice() const {
                  Chosen == Form::Flat ? "flat" : "a branch", Reason);
 }
 
-static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts,
-                     const FunctionInfo &F) {
+static Finding makeFinding(const MuxNote &Note, SiteKind Kind,
+                           const Counters &Counts, const FunctionInfo &F) {
   const Evidence E = getEvidence(Counts);
-  const bool IsSelect = Kind == SiteKind::Select,
-             IsBlocked = !Info.Fixed.empty();
-  const Decision D =
-      decide(Info.Costs, E, F.Target, IsSelect ? Form::Flat : Form::Branch);
-  const double Each = Info.Default == Form::Branch
-                          ? E.Miss * getMissCycles(F.Target)
-                          : D.getExcessCycles(Form::Flat);
+  const Form Chosen = Note.choose(E);
+  const bool IsBlocked = !Note.Blocker.empty();
+  const StringRef Reason =
+      Chosen == Form::Flat ? Note.FlatReason : Note.BranchReason;
+  const double Each = Note.Default == Form::Branch
+                          ? E.Miss * Note.MissCycles
+                          : Note.getCycles(E).getExcessCycles(Form::Flat);
   static constexpr StringLiteral Kinds[] = {"branch", "select", "switch"};
   return {F.Name.str(),
-          Info.File,
+          Note.File,
           Kinds[static_cast<size_t>(Kind)],
-          Info.Line,
-          Info.Column,
+          Note.Line,
+          Note.Column,
           Counts,
-          Info.Default,
-          IsBlocked ? Info.Default : D.Choice,
-          IsBlocked ? Info.Fixed : D.Reason,
+          Note.Default,
+          Chosen,
+          IsBlocked ? Note.Blocker : Reason,
           IsBlocked,
           Each * static_cast<double>(Counts.Count)};
 }
@@ -64,7 +64,7 @@ static Finding judge(const MuxInfo &Info, SiteKind Kind, const Counters &Counts,
 static Counters getCounts(const Profile::Unit &U, size_t Site) {
   Counters Counts = U.Counts[Site];
   for (size_t Case = Site + 1;
-       Case != U.Counts.size() && U.Info.Kinds[Case] == SiteKind::Case; ++Case)
+       Case != U.Counts.size() && U.Info->Kinds[Case] == SiteKind::Case; ++Case)
     Counts.True = std::max(Counts.True, U.Counts[Case].Count);
   return Counts;
 }
@@ -72,16 +72,16 @@ static Counters getCounts(const Profile::Unit &U, size_t Site) {
 static std::vector<Finding> findCopies(const Profile &P) {
   std::vector<Finding> Copies;
   for (const Profile::Unit &U : P.units()) {
-    ArrayRef<MuxInfo> Muxes = U.Info.Muxes;
-    for (const FunctionInfo &F : U.Info.Functions)
+    ArrayRef<MuxNote> Notes = U.Info->Notes;
+    for (const FunctionInfo &F : U.Info->Functions)
       for (size_t Site = F.FirstSite; Site != size_t(F.FirstSite) + F.NumSites;
            ++Site) {
-        if (!isMux(U.Info.Kinds[Site]))
+        if (!isMux(U.Info->Kinds[Site]))
           continue;
-        const MuxInfo &Info = Muxes.consume_front();
+        const MuxNote &Note = Notes.consume_front();
         if (U.Counts[Site].Count)
           Copies.push_back(
-              judge(Info, U.Info.Kinds[Site], getCounts(U, Site), F));
+              makeFinding(Note, U.Info->Kinds[Site], getCounts(U, Site), F));
       }
   }
   return Copies;

@@ -38,7 +38,7 @@ static cl::opt<std::string>
 static uint64_t getRuns(const Profile &P) {
   uint64_t Runs = 0;
   for (const Profile::Unit &U : P.units())
-    Runs = std::max(Runs, U.Header.Runs);
+    Runs = std::max(Runs, U.Place.Header.Runs);
   return Runs;
 }
 

@@ -111,7 +111,7 @@ static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
   // Verilator's makefile puts OPT_FAST on the hot files alone.
   Words Fast;
   copy_if(Tools.Flags, std::back_inserter(Fast), [](StringRef Flag) {
-    return Flag.starts_with("-O") || Flag.starts_with("-fno-slp");
+    return Flag.starts_with("-O") || Flag == MUXOPT_MODEL_FLAG;
   });
   Job Make = Copy->getJob(
       {"make", "-j" + utostr(hardware_concurrency().compute_thread_count()),

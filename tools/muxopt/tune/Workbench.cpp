@@ -22,9 +22,9 @@ Toolchain Workbench::getStock(const Words &More) const {
   Toolchain Tools{Installation::getLLVMTool("clang"),
                   Installation::getLLVMTool("clang++")};
   if (Subject.isVerilated())
-    Tools.Flags = {"-O3"};
+    Tools.Flags = {MUXOPT_MODEL_LEVEL};
   if (SkipsMasked)
-    Tools.Flags.emplace_back("-fno-slp-vectorize");
+    Tools.Flags.emplace_back(MUXOPT_MODEL_FLAG);
   append_range(Tools.Flags, More);
   return Tools;
 }

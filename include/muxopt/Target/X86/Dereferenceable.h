@@ -33,24 +33,9 @@
 
 namespace muxopt {
 
-/// Marks the functions that cannot free, before LLVM has inferred anything.
-void inferNoFree(llvm::Module &M);
-
-/// Drops `dereferenceable` from \p F's parameters, calls and loads. That of a
-/// call's result is gone for good, unless \p TrustsResults.
-void dropDereferenceable(llvm::Function &F, bool TrustsResults);
-
-/// Drops it from parameters that are new, such as a coroutine's frame.
+/// Drops the attribute from parameters that are new, such as a coroutine's
+/// frame.
 void dropFromParameters(llvm::Function &F);
-
-/// Restores it where that is safe. Returns whether anything changed.
-bool restoreDereferenceable(llvm::Function &F,
-                            llvm::FunctionAnalysisManager &FAM,
-                            bool MayBeInlined);
-
-/// After the inliner, makes up for what LICM could not hoist without the
-/// attribute, so that the vectorizer sees the loops that it would have.
-void hoistFromLoops(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
 /// InstCombine adds the attribute to each allocation of a constant size, and
 /// uses it at once. This hides the sizes from it while it runs.

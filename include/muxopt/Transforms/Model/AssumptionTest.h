@@ -1,4 +1,4 @@
-//===- AssumptionTest.h - Testing that values are as usual ----------------===//
+//===- AssumptionTest.h - One test of many assumptions --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,15 +11,12 @@
 
 namespace muxopt {
 
-/// Tests one value, just after it is computed.
-llvm::Value *createTest(Assumption Guard);
-
-/// Tests many values at once, in front of \p Before. \p Values are known there.
-/// \p Loads come later, and are made again; that must be safe, and read the
-/// same.
-llvm::Value *createEarlyTest(llvm::ArrayRef<Assumption> Loads,
-                             llvm::ArrayRef<Assumption> Values,
-                             llvm::Instruction &Before);
+/// Tests many assumptions at once, in front of \p Before. \p Values are known
+/// there. \p Loads come later, and are made again; that must be safe, and read
+/// the same.
+llvm::Value *createTest(llvm::ArrayRef<Assumption> Loads,
+                        llvm::ArrayRef<Assumption> Values,
+                        llvm::Instruction &Before);
 
 } // namespace muxopt
 

@@ -21,17 +21,7 @@
 #include "muxopt/Transforms/Mux/Guard.h"
 #include "llvm/IR/ValueMap.h"
 
-namespace llvm {
-class DominatorTree;
-class LoopInfo;
-} // namespace llvm
-
 namespace muxopt {
-
-/// Moves each operation that can trap into the arm that uses it, as the stock
-/// code generator would. If that arm is then flattened, it gets a guard.
-bool sinkFloats(llvm::Function &F, const llvm::DominatorTree &DT,
-                const llvm::LoopInfo &LI);
 
 class FloatGuard {
 public:
@@ -46,11 +36,8 @@ public:
   /// Guards the operations of \p BB that only one side of a select uses, unless
   /// they have a guard. LLVM runs them early, but its code generator often puts
   /// them behind a jump again, which it cannot do once the select is pinned.
-  ///
-  /// \p IsRecorded says that the block's conditions are about to be recorded
-  /// for training. Its instructions must keep their order then, and a branch on
-  /// `a && b` computes both.
-  void guardSelected(llvm::BasicBlock &BB, bool IsRecorded = false);
+  /// \p IsRecorded is as for GuardFloatsPass. Returns whether anything changed.
+  bool guardSelected(llvm::BasicBlock &BB, bool IsRecorded = false);
 
 private:
   /// What a value is when a guard is false: a constant, or null if unknown.

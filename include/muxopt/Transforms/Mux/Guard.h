@@ -52,8 +52,6 @@ public:
              llvm::Value *Else = nullptr);
 
 private:
-  void makeConditional(llvm::Instruction &Access, PathCondition Path,
-                       llvm::Value *Else);
   /// Constant zeros. Loads from them never wait for a store.
   llvm::Value *getZeros();
   llvm::AllocaInst *getScratch(uint64_t Size);

@@ -33,6 +33,8 @@ public:
   /// Announces a mux that will be flattened, after those inside it.
   void addArms(const BranchMux &Mux);
 
+  bool isInArm(const llvm::BasicBlock &BB) const { return ArmOf.contains(&BB); }
+
   /// Drops whatever held only under a condition, and notes what needs a guard.
   void strip();
 
@@ -40,7 +42,8 @@ public:
   void setConditions(const BranchMux &Mux, llvm::ArrayRef<PathCondition> Conds,
                      llvm::Instruction &Term);
 
-  /// Guards accesses, divisions and floating point, once all arms are in a row.
+  /// Guards accesses, divisions and floating point, once all arms are in
+  /// sequence.
   void guard();
 
 private:

@@ -42,9 +42,6 @@ private:
   llvm::SmallPtrSet<const llvm::Value *, 32> OldSelects;
 };
 
-/// Removes the tags from a function whose muxes have been decided.
-void forgetChoices(llvm::Function &F);
-
 } // namespace muxopt
 
 #endif // MUXOPT_TRANSFORMS_PREPARE_TRACKCHOICES_H

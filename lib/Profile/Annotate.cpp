@@ -1,0 +1,208 @@
+//===- Annotate.cpp - A profile, onto the IR ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Marks.h"
+#include "muxopt/IR/Measurements.h"
+#include "muxopt/IR/Policy.h"
+#include "muxopt/Profile/Matcher.h"
+#include "muxopt/Profile/Passes.h"
+#include "muxopt/Profile/Sites.h"
+#include "muxopt/Support/Debug.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScaledNumber.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+#define DEBUG_TYPE "muxopt-annotate"
+
+STATISTIC(NumUnitsRead, "Number of the profile's units that were decoded");
+STATISTIC(NumMeasured, "Number of functions with measurements");
+
+using SiteCounts = ArrayRef<std::optional<Counters>>;
+
+static void weighSwitch(SwitchInst &Switch, SiteCounts Cases) {
+  DenseMap<const BasicBlock *, uint64_t> Edges, Counts;
+  for (const BasicBlock *Succ : successors(&Switch))
+    ++Edges[Succ];
+  for (auto [Succ, Case] : zip_first(getDistinctSuccessors(Switch), Cases))
+    Counts[Succ] = Case ? Case->Count : 0;
+  SmallVector<uint64_t> Weights;
+  for (const BasicBlock *Succ : successors(&Switch))
+    Weights.push_back((Counts[Succ] / Edges[Succ] / 2) + 1);
+  setFittedBranchWeights(Switch, Weights, /*IsExpected=*/false);
+}
+
+static void weighBranches(ArrayRef<Site> All, SiteCounts Counts) {
+  for (auto [Index, S, C] : enumerate(All, Counts)) {
+    if (C && C->Count && S.Kind == SiteKind::Branch)
+      setProbability(*S.Inst, getEvidence(*C).Prob);
+    else if (C && C->Count && S.Kind == SiteKind::Switch)
+      weighSwitch(*cast<SwitchInst>(S.Inst), Counts.drop_front(Index + 1));
+  }
+}
+
+/// No site counts entries, so they are worked out from the first that ran.
+static void setEntryCount(Function &F, ArrayRef<Site> All, SiteCounts Counts,
+                          FunctionAnalysisManager &FAM) {
+  for (auto [S, C] : zip_equal(All, Counts)) {
+    if (!C || !C->Count)
+      continue;
+    uint64_t Entries = C->Count;
+    if (!S.Inst->getParent()->isEntryBlock()) {
+      const auto &BFI = FAM.getResult<BlockFrequencyAnalysis>(F);
+      using Scaled = ScaledNumber<uint64_t>;
+      Entries = (Scaled::get(Entries) *
+                 Scaled::getFraction(
+                     BFI.getEntryFreq().getFrequency(),
+                     BFI.getBlockFreq(S.Inst->getParent()).getFrequency()))
+                    .toInt<uint64_t>();
+    }
+    return F.setEntryCount(std::clamp<uint64_t>(Entries, 1, INT64_MAX),
+                           Function::PCT_Synthetic);
+  }
+  if (all_of(Counts,
+             [](const std::optional<Counters> &C) { return C.has_value(); }))
+    F.setEntryCount(0, Function::PCT_Synthetic);
+}
+
+static DominantValue findDominantValue(const Instruction &I,
+                                       const Counters &Counts) {
+  auto *Ty = cast<IntegerType>(I.getType());
+  const Evidence IsZero = getEvidence(Counts);
+  if (Counts.Ones <= Counts.True)
+    return {{IsZero.Prob, IsZero.Miss}, ConstantInt::get(Ty, 0)};
+  // The predictor model saw only whether the value was zero.
+  Counters AsOne = Counts;
+  AsOne.True = Counts.Ones;
+  const Evidence IsOne = getEvidence(AsOne);
+  return {
+      {IsOne.Prob, IsOne.Miss + std::max(0.0, 1 - IsOne.Prob - IsZero.Prob)},
+      ConstantInt::get(Ty, 1)};
+}
+
+/// Returns whether any site ran often enough.
+static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
+  bool IsMeasured = false;
+  // A site stands for all the selects of its block on one condition.
+  MapVector<BasicBlock *, SmallDenseMap<const Value *, MDNode *>> Shared;
+  for (auto [S, C] : zip_equal(All, Counts)) {
+    if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
+      continue;
+    if (S.Kind != SiteKind::Value) {
+      const Evidence E = getEvidence(*C);
+      setOutcome(*S.Inst, {E.Prob, E.Miss});
+      IsMeasured = true;
+      if (const Value *Cond = getSelectCondition(*S.Inst);
+          Cond && !Cond->hasOneUse())
+        Shared[S.Inst->getParent()][Cond] = getMark(*S.Inst, Mark::Outcome);
+    } else if (DominantValue Dominant = findDominantValue(*S.Inst, *C);
+               Dominant.Odds.Prob >= param::MinDominantProb) {
+      setDominantValue(*S.Inst, Dominant);
+      IsMeasured = true;
+    }
+  }
+  for (auto &[BB, Outcomes] : Shared)
+    for (Instruction &I : *BB)
+      if (MDNode *Node = Outcomes.lookup(getSelectCondition(I)))
+        setMark(I, Mark::Outcome, Node);
+  return IsMeasured;
+}
+
+static void reportLoss(Module &M, const Matcher &Profile, const Options &Opts) {
+  // A smaller loss would print as 0.0%.
+  constexpr double MinReportedLoss = 0.0005;
+  const std::string Flags = describeFlags(M, Opts);
+  const std::optional<StringRef> Trained = Profile.getTrainedFlags();
+  if (Profile.getLostShare() < MinReportedLoss)
+    return;
+  std::string Message = formatv("{0:P1} of the profile for '{1}' is lost, and "
+                                "those muxes get the default policy",
+                                Profile.getLostShare(), M.getSourceFileName());
+  if (!Trained)
+    Message += ": it has none of that file's functions";
+  else if (*Trained != Flags)
+    Message += formatv(": it was trained with '{0}', and this is '{1}'",
+                       *Trained, Flags);
+  else
+    Message += ": the code or its flags have changed since training";
+  M.getContext().diagnose(
+      DiagnosticInfoPGOProfile(Opts.ProfilePath.c_str(), Message, DS_Warning));
+}
+
+static Error annotate(Module &M, FunctionAnalysisManager &FAM,
+                      const Options &Opts) {
+  struct Subject {
+    Function *F;
+    SmallVector<uint32_t, 0> Fingerprints;
+  };
+  std::vector<Subject> Subjects;
+  SmallVector<uint64_t> Names;
+  for (Function &F : M)
+    if (canProfile(F) && !FAM.getResult<SiteAnalysis>(F).empty()) {
+      Subjects.push_back(
+          {&F, map_to_vector<0>(FAM.getResult<SiteAnalysis>(F),
+                                [](const Site &S) { return S.Fingerprint; })});
+      Names.push_back(UnitInfo::hashName(getProfileName(F)));
+    }
+  sort(Names);
+
+  Expected<Profile> Data = Profile::open(Opts.ProfilePath);
+  if (!Data)
+    return Data.takeError();
+  if (Error E =
+          Data->load([&](uint64_t Name) { return binary_search(Names, Name); }))
+    return E;
+  Matcher Recorded(*Data, M.getSourceFileName());
+  if (!all_of(Subjects, [&](const Subject &S) {
+        return Recorded.isUnchanged(getProfileName(*S.F),
+                                    S.F->hasLocalLinkage(), S.Fingerprints);
+      })) {
+    if (Error E = Data->load([](uint64_t) { return true; }))
+      return E;
+    Recorded = Matcher(*Data, M.getSourceFileName());
+  }
+  NumUnitsRead += count_if(
+      Data->units(), [](const Profile::Unit &U) { return U.Info.has_value(); });
+
+  for (auto &[F, Fingerprints] : Subjects) {
+    const std::vector<Site> All = std::move(FAM.getResult<SiteAnalysis>(*F));
+    const auto Counts =
+        Recorded.match(getProfileName(*F), F->hasLocalLinkage(), Fingerprints);
+    const bool IsMeasured = attachMeasurements(All, Counts);
+    NumMeasured += IsMeasured;
+    if (IsMeasured)
+      F->addFnAttr(attr::Measured);
+    // Such a function may yet have to be stock's.
+    const bool Weighs =
+        !F->hasProfileData() && (IsMeasured || getPolicy(*F) != Policy::Hinted);
+    if (Weighs)
+      weighBranches(All, Counts);
+    FAM.invalidate(*F, PreservedAnalyses::none());
+    if (Weighs)
+      setEntryCount(*F, All, Counts, FAM);
+  }
+  reportLoss(M, Recorded, Opts);
+  return Error::success();
+}
+
+PreservedAnalyses AnnotatePass::run(Module &M,
+                                    ModuleAnalysisManager &MAM) const {
+  if (Error E = annotate(
+          M, MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+          Opts))
+    M.getContext().emitError(toString(std::move(E)));
+  return PreservedAnalyses::none();
+}
