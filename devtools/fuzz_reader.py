@@ -6,9 +6,9 @@ from pathlib import Path
 from .common import CLANGXX, ROOT, folder, parallel, run
 
 SOURCES = [
-    *sorted((ROOT / "lib" / "Profile").glob("*.cpp")),
-    ROOT / "lib" / "Policy" / "CostModel.cpp",
-    ROOT / "tools" / "muxopt" / "Findings.cpp",
+    *(ROOT / "lib" / "Profile" / f"{name}.cpp" for name in ["Matcher", "Profile", "UnitInfo"]),
+    *sorted((ROOT / "lib" / "Cost").glob("*.cpp")),
+    ROOT / "tools" / "muxopt" / "report" / "Findings.cpp",
     ROOT / "test" / "fuzz" / "ReadProfile.cpp",
 ]
 
@@ -25,7 +25,8 @@ def check(seed: int, seconds: int) -> str:
 
     fuzzer = home / "fuzzer"
     run([*compiler, *parallel(compile_one, SOURCES), f"-L{libraries}", "-lLLVM", "-o", fuzzer])
-    shutil.copy(ROOT / "test" / "Inputs" / "version-1.muxprof", corpus)
+    for profile in (ROOT / "test" / "Inputs").glob("*.muxprof"):
+        shutil.copy(profile, corpus)
     limits = ["-malloc_limit_mb=64", "-timeout=2", f"-max_total_time={seconds}"]
     run([fuzzer, *limits, f"-seed={seed + 1}", corpus], cwd=home)
     return f"the reader survives {seconds} s of fuzzing"

@@ -32,7 +32,7 @@ FLATTEN = Programs(GENERAL, stressed("flatten", "-O2"))
 BRANCH = Programs(GENERAL, stressed("branch", "-O2"))
 AFTER_FREE = Programs(FREED, DEFAULT)
 TRAPPING = Programs(TRAPS, FLATTEN.setting)
-STEADY = Programs(SHAPES, PROFILED)
+MODELS = Programs(SHAPES, PROFILED)
 
 
 class Mutant(NamedTuple):
@@ -44,10 +44,10 @@ class Mutant(NamedTuple):
     hunt: Hunt = FLATTEN
 
 
-SPECULATE, READABLE = "Transforms/Speculate", "Analysis/Readable"
+SPECULATE, READABLE = "Transforms/Mux/Speculate", "Analysis/Readable"
 BLOCKERS, ORDER = "Analysis/BranchMuxes", "Analysis/MemoryOrder"
-SELECTS, PATHS = "Analysis/SelectMuxes", "Analysis/SteadyPaths"
-EPOCHS, DEREFERENCEABLE = "Analysis/Epochs", "Transforms/Dereferenceable"
+SELECTS, REGIONS = "Analysis/SelectMuxes", "Analysis/Regions"
+EPOCHS, DEREFERENCEABLE = "Analysis/Epochs", "Target/X86/Dereferenceable"
 MUTANTS = [
     Mutant("loads are guarded", SPECULATE, "if (Load && H.Proved)", "if (Load)"),
     Mutant("late loads pass no store", ORDER, "= Stores.findOverlap(Index, A, Barrier)", "= Barrier", BRANCH),
@@ -67,22 +67,22 @@ MUTANTS = [
     Mutant("late loads pass no call", ORDER, "Limits[Index] = Barrier = Index", "Limits[Index] = Index", BRANCH),
     Mutant("late stores pass no load", ORDER, "= Loads.findOverlap(Index, A, Limits[Index])", "+= 0", Programs(SHAPES, BRANCH.setting)),
     Mutant("volatile loads stay", "Analysis/Address", "&& !I.isVolatile()", "", BRANCH),
-    Mutant("held values are unchanged", SELECTS, "Limits[*Load] == Index &&", "", BRANCH),
+    Mutant("silent stores change nothing", SELECTS, "Limits[*Load] == Index &&", "", BRANCH),
     Mutant("users can wait for a branch", SELECTS, "Inside || Anchor < getDeadline(U, S.Arm)", "true", BRANCH),
-    Mutant("narrowed write-backs", "Transforms/WriteBacks", "Store->setOperand(0, Hidden);", "", Programs(SHAPES, WITH_APX)),
-    Mutant("reloads see the same value", "Transforms/Reload", "&& Index <= C.ValidUntil", "", STEADY),
-    Mutant("early tests pass no store", "Transforms/Unmask", "Last - Limits[Last - Index] <= Start", "true", STEADY),
-    Mutant("shortcuts pass no store", PATHS, "&& isUnchanged(I, Stores)", "", STEADY),
+    Mutant("narrowed write-backs", "Target/X86/WriteBacks", "Store->setOperand(0, Hidden);", "", Programs(SHAPES, WITH_APX)),
+    Mutant("reloads see the same value", "Transforms/Model/Reload", "&& Index <= C.ValidUntil", "", MODELS),
+    Mutant("early tests pass no store", REGIONS, "|| !isUnchangedSince(Load, 0)", "", MODELS),
+    Mutant("a region knows what memory holds", REGIONS, "&& isUnchangedSince(*Earlier, NumStores)", "", MODELS),
     Mutant("alias tags prove nothing", ORDER, "(&Access).getWithoutAATags(), MemoryLocation::get(&Other).getWithoutAATags()", "(&Access), MemoryLocation::get(&Other)", Programs(RETYPED, BRANCH.setting)),
     Mutant("merged stores pass only by offset", "Analysis/StorePairs", "Arm.ArePaired ? MemoryOrder::canPassByOffset(*Store, *I)", "Arm.ArePaired ? true", Programs(RETYPED, FLATTEN.setting)),
     Mutant("parameters may be freed", DEREFERENCEABLE, "drop(A, A.getDereferenceableBytes());", ";", AFTER_FREE),
     Mutant("returned references may be freed", DEREFERENCEABLE, "if (!Bytes && !Call.getRetDereferenceableOrNullBytes())", "if (true)", AFTER_FREE),
     Mutant("allocations may be freed", DEREFERENCEABLE, "Call && Call->hasRetAttr(Attribute::NoAlias)", "false", AFTER_FREE),
-    Mutant("a use after a free stays unproved", DEREFERENCEABLE, "!hasNoUseAfterFree(*Ptr, EpochBefore)", "false", AFTER_FREE),
+    Mutant("a use after a free stays unproved", "Target/X86/RestoreDereferenceable", "!hasNoUseAfterFree(*Ptr, EpochBefore)", "false", AFTER_FREE),
     Mutant("a caller frees what its callee does", DEREFERENCEABLE, "Retract(*Call->getFunction());", ";", AFTER_FREE),
     Mutant("flattened floats are guarded", SPECULATE, "Floats.apply(*I, G);", "", TRAPPING),
-    Mutant("selected floats are guarded", "Transforms/FloatGuard", "if (none_of(BB, mayTrapInFloat))", "if (true)", TRAPPING),
-    Mutant("stand-in floats cannot trap", "Transforms/FloatGuard", "OnZero ? 0 : 1", "0", TRAPPING),
-    Mutant("masks stay masks", "Policy/Judge", "ProtectsMasks && !IsHinted && !isChoice(Select)", "false", Secrets()),
+    Mutant("selected floats are guarded", "Transforms/Mux/FloatGuard", "if (none_of(BB, mayTrapInFloat))", "if (true)", TRAPPING),
+    Mutant("stand-in floats cannot trap", "Transforms/Mux/FloatGuard", "OnZero ? 0 : 1", "0", TRAPPING),
+    Mutant("masks stay masks", "Analysis/MuxAdvisor", "!Opts.BranchOnMasks && !IsHinted && !IsPlainTest && !isChoice(Select)", "false", Secrets()),
     Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
 ]  # fmt: skip

@@ -11,7 +11,6 @@ from .common import BUILD, CLANGXX, PLUGIN, ROOT, Failure, batches, gather, run
 from .mutants import MUTANTS, Hunt, Mutant
 from .verdicts import Miscompile
 
-LIBRARIES = ["Plugin", "CodeGen", "Transforms", "Policy", "Analysis", "Profile"]
 MOST_BATCHES = 60
 
 
@@ -40,7 +39,7 @@ def _build(mutant: Mutant, home: Path) -> Path:
     words = shlex.split(next(c["command"] for c in commands if c["file"] == str(source)))
     flags = [word for word in words[1 : words.index("-o")] if not word.startswith("-O")]
     run([words[0], *flags, "-w", "-c", changed, "-o", home / "changed.o"])
-    archives = [BUILD / "lib" / f"libMuxOpt{part}.a" for part in LIBRARIES]
+    archives = sorted((BUILD / "lib").glob("libMuxOpt*.a"))
     linker = [CLANGXX, "-shared", "-fuse-ld=lld", "-Wl,-u,llvmGetPassPluginInfo"]
     run([*linker, home / "changed.o", *archives, "-o", plugin])
     return plugin
