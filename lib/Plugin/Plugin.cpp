@@ -61,6 +61,14 @@ static bool parsePass(StringRef Text, StringRef Name, ManagerT &Manager) {
   }
 }
 
+template <typename AnalysisT>
+static bool parseAnalysis(StringRef Text, StringRef Name,
+                          FunctionPassManager &FPM) {
+  return parsePass<PrinterPass<AnalysisT>>(Text, ("print<" + Name + ">").str(),
+                                           FPM) ||
+         parseAnalysisUtilityPasses<AnalysisT>(Name, Text, FPM);
+}
+
 using Elements = ArrayRef<PassBuilder::PipelineElement>;
 
 static bool parseModulePass(StringRef Text, ModulePassManager &MPM, Elements) {
@@ -77,8 +85,7 @@ static bool parseFunctionPass(StringRef Text, FunctionPassManager &FPM,
   if (parsePass<CLASS>(Text, "muxopt-" NAME, FPM))                             \
     return true;
 #define FUNCTION_ANALYSIS(NAME, CLASS)                                         \
-  if (parsePass<PrinterPass<CLASS>>(Text, "print<muxopt-" NAME ">", FPM) ||    \
-      parseAnalysisUtilityPasses<CLASS>("muxopt-" NAME, Text, FPM))            \
+  if (parseAnalysis<CLASS>(Text, "muxopt-" NAME, FPM))                         \
     return true;
 #include "PassRegistry.def"
   return parseStandalone(Text, FPM);

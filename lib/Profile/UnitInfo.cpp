@@ -221,7 +221,7 @@ struct IndexHeader {
 static StringRef getIndex(StringRef Description) {
   if (Description.size() < sizeof(IndexHeader) || Description.front() == 0)
     return "";
-  const auto Header = format::readAt<IndexHeader>(Description.data(), 0);
+  const auto Header = format::readAt<IndexHeader>(Description.begin(), 0);
   return Description.take_front(sizeof Header +
                                 (Header.NumFunctions * sizeof(uint64_t)));
 }
@@ -235,7 +235,7 @@ bool UnitInfo::mayHave(StringRef Description,
   const StringRef Index = getIndex(Description);
   for (size_t At = sizeof(IndexHeader); At + sizeof(uint64_t) <= Index.size();
        At += sizeof(uint64_t))
-    if (IsWanted(format::readAt<uint64_t>(Index.data(), At)))
+    if (IsWanted(format::readAt<uint64_t>(Index.begin(), At)))
       return true;
   return Index.empty();
 }
