@@ -5,7 +5,7 @@ add_muxopt_library(IR MuxOptSupport)
 add_muxopt_library(Analysis MuxOptIR MuxOptCost)
 add_muxopt_library(Target MuxOptAnalysis)
 add_muxopt_library(Transforms MuxOptTarget)
-add_muxopt_library(Profile MuxOptAnalysis)
+add_muxopt_library(Profile MuxOptTransforms)
 add_muxopt_library(Driver)
 target_compile_definitions(MuxOptDriver PRIVATE
   MUXOPT_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
@@ -15,7 +15,7 @@ add_muxopt_library(Runtime)
 target_compile_options(MuxOptRuntime PRIVATE
   -O2 -fno-rtti -fno-threadsafe-statics -ftls-model=initial-exec)
 
-add_muxopt_library(Plugin MuxOptTransforms MuxOptProfile)
+add_muxopt_library(Plugin MuxOptProfile)
 
 # The plugin takes LLVM's symbols from whichever tool loads it. Its references
 # to them are made weak, so that even under another LLVM, which lacks some, it

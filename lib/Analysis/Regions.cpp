@@ -17,7 +17,7 @@
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Cost/Parameters.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -107,12 +107,13 @@ BasicBlock *PathWalker::getNextBlock(BranchInst &Br) const {
   if (Br.isConditional() && !Direction)
     return nullptr;
   BasicBlock *Next = Br.getSuccessor(Direction && Direction->Value->isZero());
-  // Dominance rules out back edges, and ways into the region from its side.
-  const auto &LI = FAM.getResult<LoopAnalysis>(F);
+  // A way into the region from its side would make a cycle without the first
+  // block. With a goto, that cycle need not be a loop to LoopInfo.
+  const auto &Cycles = FAM.getResult<CycleAnalysis>(F);
   return DT.properlyDominates(&First, Next) &&
                  !DT.dominates(Next, Br.getParent()) &&
                  !Seen.contains(&Next->front()) &&
-                 LI.getLoopFor(Next) == LI.getLoopFor(&First)
+                 Cycles.getCycle(Next) == Cycles.getCycle(&First)
              ? Next
              : nullptr;
 }

@@ -20,10 +20,10 @@ PreservedAnalyses muxopt::getPreserved(Change C) {
 }
 
 bool muxopt::beginRewrite(Function &F, FunctionAnalysisManager &FAM) {
-  if (Attribute Owner = F.getFnAttribute(attr::Owner); Owner.isValid())
-    return Owner.getValueAsString() == attr::OwnerMuxOpt;
+  const Attribute Owner = F.getFnAttribute(attr::Owner);
   // A scratch slot must not end up in a coroutine's frame.
-  if (getPolicy(F) == Policy::Off || F.isPresplitCoroutine())
+  if (Owner.isValid() ? Owner.getValueAsString() != attr::OwnerMuxOpt
+                      : getPolicy(F) == Policy::Off || F.isPresplitCoroutine())
     return false;
   if (EliminateUnreachableBlocks(F))
     FAM.invalidate(F, PreservedAnalyses::none());

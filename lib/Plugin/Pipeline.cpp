@@ -57,7 +57,8 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
 
 static void addHintPasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(ReadPoliciesPass());
-  addFunctionPasses(MPM, ConfigurePass(Opts), WrapHintsPass());
+  addFunctionPasses(MPM, ConfigurePass(Opts), WrapHintsPass(),
+                    KeepPolicyPass());
 }
 
 /// Starts to look after a module, before LLVM's optimizer can change it.

@@ -12,9 +12,12 @@
 #include "muxopt/Profile/Passes.h"
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Support/Debug.h"
+#include "muxopt/Transforms/Model/Passes.h"
+#include "muxopt/Transforms/Mux/Passes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Instructions.h"
@@ -96,8 +99,6 @@ static DominantValue findDominantValue(const Instruction &I,
 /// Returns whether any site ran often enough.
 static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
   bool IsMeasured = false;
-  // A site stands for all the selects of its block on one condition.
-  MapVector<BasicBlock *, SmallDenseMap<const Value *, MDNode *>> Shared;
   for (auto [S, C] : zip_equal(All, Counts)) {
     if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
       continue;
@@ -105,19 +106,14 @@ static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
       const Evidence E = getEvidence(*C);
       setOutcome(*S.Inst, {E.Prob, E.Miss});
       IsMeasured = true;
-      if (const Value *Cond = getSelectCondition(*S.Inst);
-          Cond && !Cond->hasOneUse())
-        Shared[S.Inst->getParent()][Cond] = getMark(*S.Inst, Mark::Outcome);
+      for (Instruction *Select : S.Selects)
+        setOutcome(*Select, {E.Prob, E.Miss});
     } else if (DominantValue Dominant = findDominantValue(*S.Inst, *C);
                Dominant.Odds.Prob >= param::MinDominantProb) {
       setDominantValue(*S.Inst, Dominant);
       IsMeasured = true;
     }
   }
-  for (auto &[BB, Outcomes] : Shared)
-    for (Instruction &I : *BB)
-      if (MDNode *Node = Outcomes.lookup(getSelectCondition(I)))
-        setMark(I, Mark::Outcome, Node);
   return IsMeasured;
 }
 
@@ -142,21 +138,32 @@ static void reportLoss(Module &M, const Matcher &Profile, const Options &Opts) {
       DiagnosticInfoPGOProfile(Opts.ProfilePath.c_str(), Message, DS_Warning));
 }
 
+static SmallVector<uint32_t, 0> getFingerprints(ArrayRef<Site> All) {
+  return map_to_vector<0>(All, [](const Site &S) { return S.Fingerprint; });
+}
+
+/// Format 1 measured a function after two rewrites, and knew no implicit
+/// selects. Its sites are found again by making those rewrites early.
+static Sites findFormat1Sites(Function &F, FunctionAnalysisManager &FAM) {
+  const Options Opts = getOptions(F);
+  FunctionPassManager FPM;
+  FPM.addPass(ExposeSelectsPass());
+  if (Opts.ModelRewrites)
+    FPM.addPass(ReloadPass());
+  FPM.run(F, FAM);
+  return {F, LoopInfo(), Opts.ProfileValues};
+}
+
 static Error annotate(Module &M, FunctionAnalysisManager &FAM,
                       const Options &Opts) {
-  struct Subject {
-    Function *F;
-    SmallVector<uint32_t, 0> Fingerprints;
-  };
-  std::vector<Subject> Subjects;
+  MapVector<Function *, std::vector<Site>> Subjects;
   SmallVector<uint64_t> Names;
   for (Function &F : M)
-    if (canProfile(F) && !FAM.getResult<SiteAnalysis>(F).empty()) {
-      Subjects.push_back(
-          {&F, map_to_vector<0>(FAM.getResult<SiteAnalysis>(F),
-                                [](const Site &S) { return S.Fingerprint; })});
-      Names.push_back(UnitInfo::hashName(getProfileName(F)));
-    }
+    if (canProfile(F) && beginRewrite(F, FAM))
+      if (Sites All(F, FAM); !All.empty()) {
+        Subjects[&F] = std::move(All);
+        Names.push_back(UnitInfo::hashName(getProfileName(F)));
+      }
   sort(Names);
 
   Expected<Profile> Data = Profile::open(Opts.ProfilePath);
@@ -166,10 +173,20 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
           Data->load([&](uint64_t Name) { return binary_search(Names, Name); }))
     return E;
   Matcher Recorded(*Data, M.getSourceFileName());
-  if (!all_of(Subjects, [&](const Subject &S) {
-        return Recorded.isUnchanged(getProfileName(*S.F),
-                                    S.F->hasLocalLinkage(), S.Fingerprints);
-      })) {
+  // Such a function is going to be stock's, so it misses no profile.
+  Subjects.remove_if([&](const auto &Subject) {
+    const Function &F = *Subject.first;
+    return getPolicy(F) == Policy::Hinted && !hasHints(F) &&
+           !Recorded.getFormat(getProfileName(F), F.hasLocalLinkage());
+  });
+  bool HasChanges = false;
+  for (auto &[F, All] : Subjects) {
+    if (Recorded.getFormat(getProfileName(*F), F->hasLocalLinkage()) == 1)
+      All = findFormat1Sites(*F, FAM);
+    HasChanges |= !Recorded.isUnchanged(
+        getProfileName(*F), F->hasLocalLinkage(), getFingerprints(All));
+  }
+  if (HasChanges) {
     if (Error E = Data->load([](uint64_t) { return true; }))
       return E;
     Recorded = Matcher(*Data, M.getSourceFileName());
@@ -177,10 +194,9 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
   NumUnitsRead += count_if(
       Data->units(), [](const Profile::Unit &U) { return U.Info.has_value(); });
 
-  for (auto &[F, Fingerprints] : Subjects) {
-    const std::vector<Site> All = std::move(FAM.getResult<SiteAnalysis>(*F));
-    const auto Counts =
-        Recorded.match(getProfileName(*F), F->hasLocalLinkage(), Fingerprints);
+  for (auto &[F, All] : Subjects) {
+    const auto Counts = Recorded.match(getProfileName(*F), F->hasLocalLinkage(),
+                                       getFingerprints(All));
     const bool IsMeasured = attachMeasurements(All, Counts);
     NumMeasured += IsMeasured;
     if (IsMeasured)

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/ImplicitSelects.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/Profile/Describe.h"
 #include "muxopt/Profile/Passes.h"
@@ -98,7 +99,7 @@ public:
   void finish();
 
 private:
-  void addProbes(Instruction &I, unsigned Index,
+  void addProbes(Instruction &I, unsigned Index, bool IsOpposite,
                  SmallVectorImpl<Probe> &Probes);
 
   Module &M;
@@ -112,7 +113,7 @@ private:
 
 } // namespace
 
-void Instrumenter::addProbes(Instruction &I, unsigned Index,
+void Instrumenter::addProbes(Instruction &I, unsigned Index, bool IsOpposite,
                              SmallVectorImpl<Probe> &Probes) {
   IRBuilder<> B(&I);
   if (Unit.Kinds[Index] == SiteKind::Value) {
@@ -124,11 +125,10 @@ void Instrumenter::addProbes(Instruction &I, unsigned Index,
       Probes.push_back({SplitBlockPredecessors(Succ, I.getParent(), ".case")
                             ->getTerminator(),
                         B.getInt8(Number), Index});
-  } else if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(&I)) {
-    Probes.push_back({&I,
-                      B.CreateICmp(MinMax->getPredicate(), MinMax->getLHS(),
-                                   MinMax->getRHS()),
-                      Index});
+  } else if (!isa<BranchInst, SelectInst>(I)) {
+    Value *Own =
+        isa<CastInst>(I) ? I.getOperand(0) : B.Insert(createComparison(I));
+    Probes.push_back({&I, IsOpposite ? B.CreateNot(Own) : Own, Index});
   } else {
     Probes.push_back({&I, I.getOperand(0), Index});
   }
@@ -161,9 +161,12 @@ void Instrumenter::add(Function &F, FunctionAnalysisManager &FAM) {
 
   // Passes may have moved sites since they were numbered.
   SmallVector<Probe> Probes;
-  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
-    if (auto It = Indices.find(I); It != Indices.end())
-      addProbes(*I, It->second, Probes);
+  for (BasicBlock *BB : to_vector(make_pointer_range(F))) {
+    const auto Implicit = findImplicitSelects(*BB);
+    for (Instruction *I : to_vector(make_pointer_range(*BB)))
+      if (auto It = Indices.find(I); It != Indices.end())
+        addProbes(*I, It->second, Implicit.lookup(I).IsOpposite, Probes);
+  }
   emitProbes(F, Probes, *TableVar, Table);
 }
 

@@ -132,6 +132,13 @@ static double getExecutions(ArrayRef<Counters> Counts) {
   return Sum;
 }
 
+unsigned Matcher::getFormat(StringRef Name, bool IsLocal) const {
+  unsigned Format = 0;
+  for (unsigned F : findFunctions(Name, IsLocal))
+    Format = std::max(Format, Functions[F].Unit->Info->Format);
+  return Format;
+}
+
 bool Matcher::isUnchanged(StringRef Name, bool IsLocal,
                           ArrayRef<uint32_t> Fingerprints) const {
   return any_of(findFunctions(Name, IsLocal), [&](unsigned F) {

@@ -6,6 +6,7 @@
 
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/ImplicitSelects.h"
 #include "muxopt/IR/Policy.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -64,11 +65,14 @@ static uint64_t getFingerprint(const Value *V, unsigned Depth) {
                                               I->isCommutative(), Depth));
 }
 
-/// The same as that of the comparison which it stands for.
-static uint64_t getMinMaxFingerprint(const MinMaxIntrinsic &I) {
+/// A min or max has that of the comparison which it stands for.
+static uint64_t getTestFingerprint(const Value &Test) {
+  const auto *I = dyn_cast<MinMaxIntrinsic>(&Test);
+  if (!I)
+    return getFingerprint(&Test, FingerprintDepth);
   const uint64_t Opcode = combine(1, xxh3_64bits(StringRef("icmp")));
-  return combine(combine(Opcode, I.getPredicate()),
-                 getOperandsFingerprint(I.args(), /*IsCommutative=*/false,
+  return combine(combine(Opcode, I->getPredicate()),
+                 getOperandsFingerprint(I->args(), /*IsCommutative=*/false,
                                         FingerprintDepth));
 }
 
@@ -113,12 +117,13 @@ static bool isWorthWatching(const Instruction &I) {
   return Skipped >= MinSkipped;
 }
 
-Value *muxopt::getSelectCondition(const Instruction &I) {
-  if (!isa<SelectInst, ZExtInst, SExtInst>(I) ||
-      !I.getOperand(0)->getType()->isIntegerTy(1))
-    return nullptr;
-  return isa<SelectInst>(I) || isa<ICmpInst>(I.getOperand(0)) ? I.getOperand(0)
-                                                              : nullptr;
+/// What names the test that a select or an implicit one makes, or null.
+static Value *
+getTest(Instruction &I,
+        const MapVector<Instruction *, ImplicitSelect> &Implicit) {
+  return isa<SelectInst>(I) && I.getOperand(0)->getType()->isIntegerTy()
+             ? I.getOperand(0)
+             : Implicit.lookup(&I).Test;
 }
 
 Sites::Sites(Function &F, const LoopInfo &LI, bool WithValues) {
@@ -129,21 +134,29 @@ Sites::Sites(Function &F, const LoopInfo &LI, bool WithValues) {
   };
   for (BasicBlock &BB : F) {
     const Loop *L = LI.getLoopFor(&BB);
-    const bool IsInnermost = L && L->isInnermost();
-    SmallPtrSet<const Value *, 8> Conditions;
+    const auto Implicit = L && L->isInnermost()
+                              ? findImplicitSelects(BB)
+                              : MapVector<Instruction *, ImplicitSelect>();
+    SmallDenseMap<const Value *, size_t> SiteOfTest;
     for (Instruction &I : BB) {
-      const Value *Cond =
-          IsInnermost || isa<SelectInst>(I) ? getSelectCondition(I) : nullptr;
-      if (auto *Br = dyn_cast<BranchInst>(&I); Br && Br->isConditional())
+      if (auto *Br = dyn_cast<BranchInst>(&I); Br && Br->isConditional()) {
         Add(SiteKind::Branch, I,
             getFingerprint(Br->getCondition(), FingerprintDepth));
-      else if (Cond && Conditions.insert(Cond).second)
-        Add(SiteKind::Select, I, getFingerprint(Cond, FingerprintDepth));
-      else if (IsInnermost && isa<MinMaxIntrinsic>(I) &&
-               I.getType()->isIntegerTy())
-        Add(SiteKind::Select, I,
-            getMinMaxFingerprint(cast<MinMaxIntrinsic>(I)));
-      else if (WithValues && isWorthWatching(I))
+        continue;
+      }
+      if (const Value *Test = getTest(I, Implicit)) {
+        auto [It, IsNew] = SiteOfTest.try_emplace(Test, size());
+        if (IsNew)
+          Add(SiteKind::Select, I, getTestFingerprint(*Test));
+        Site &S = (*this)[It->second];
+        S.Selects.push_back(&I);
+        // An extension is the least likely to become a select.
+        if (isa<CastInst>(S.Inst) && !isa<CastInst>(I))
+          S.Inst = &I;
+        if (S.Inst == &I)
+          continue;
+      }
+      if (WithValues && isWorthWatching(I))
         Add(SiteKind::Value, I, getValueFingerprint(I));
     }
     auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator());

@@ -265,6 +265,7 @@ Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites,
                                     bool WithNotes) {
   UnitInfo Unit;
   const StringRef Index = getIndex(Description);
+  Unit.Format = Index.empty() ? 1 : format::Version;
   Reader Stream(Description.drop_front(Index.size()));
   if (Index.empty())
     readFormat1(Stream, Unit);

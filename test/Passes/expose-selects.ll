@@ -1,11 +1,11 @@
 ; RUN: %opt -passes=muxopt-expose-selects < %s | FileCheck %s
 
-; The min is measured as `%a < %b`, the opposite of the comparison that is there.
+; The min tests `%a < %b`, the opposite of the comparison that is there.
 ; That one is a choice's, while the other may be a mask.
 ; CHECK: select i1 %ge, i32 %b, i32 %a, !muxopt.outcome [[ODDS:![0-9]+]]
 ; CHECK: select i1 %ge, i64 1, i64 0
 ; CHECK: zext i1 %secret
-; CHECK: [[ODDS]] = !{double 2.500000e-01, double 1.250000e-01}
+; CHECK: [[ODDS]] = !{double 7.500000e-01, double 1.250000e-01}
 define void @f(ptr %p, i32 %b) {
 entry:
   br label %loop

@@ -3,6 +3,31 @@
 
 declare void @unknown()
 
+; The code after the region jumps back into it, in a cycle that is no loop. The
+; region must end before that block.
+; CHECK-LABEL: @side_entry(
+; CHECK: mux.special:
+; CHECK-NOT: store i8 {{.*}}, ptr %late
+; CHECK: br label
+define void @side_entry(ptr %m, ptr noalias %early, ptr noalias %late, i8 %x, i1 %again) {
+first:
+  %a = load i8, ptr %m, !muxopt.dominant.value !0
+  %k = add i8 %x, 3
+  %q = udiv i8 200, %x
+  %r = and i8 %q, %a
+  store i8 %r, ptr %early
+  %on = icmp ne i8 %a, 0
+  br i1 %on, label %last, label %middle, !muxopt.outcome !{double 0.0, double 0.0}
+middle:
+  store i8 %k, ptr %late
+  br label %last
+last:
+  call void @unknown()
+  br i1 %again, label %middle, label %exit
+exit:
+  ret void
+}
+
 ; Two gates share one load and one test, and leave stores of constants.
 ; CHECK-LABEL: @gates(
 ; CHECK: load i16

@@ -67,6 +67,8 @@ inline constexpr llvm::StringLiteral DroppedDereferenceable =
 inline constexpr llvm::StringLiteral Bound = "muxopt-bound";
 } // namespace attr
 
+// `annotate` also leaves LLVM's own branch weights and synthetic entry counts.
+
 /// Named metadata: linking has brought in code that is not attr::Protected.
 /// From `drop-dereferenceable`, for `claim`. It stays.
 inline constexpr llvm::StringLiteral UnprotectedMD = "muxopt.unprotected";

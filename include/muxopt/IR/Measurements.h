@@ -44,8 +44,8 @@ struct DominantValue {
   llvm::ConstantInt *Value;
 };
 
-/// For the condition of a branch, switch or select. On a min or max it is for
-/// the first operand being chosen, and on a zext or sext for the operand.
+/// For the condition of a branch, switch or select. On a min, a max or an
+/// extension it is for the ImplicitSelect::Test of that instruction.
 std::optional<Outcome> getOutcome(const llvm::Instruction &I);
 void setOutcome(llvm::Instruction &I, Outcome Odds);
 

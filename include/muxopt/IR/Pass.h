@@ -18,8 +18,8 @@ enum class Change : uint8_t { None, Instructions, CFG };
 
 llvm::PreservedAnalyses getPreserved(Change C);
 
-/// Whether MuxOpt may rewrite \p F. If so, and if `muxopt-claim` has not seen
-/// it, removes its unreachable blocks, which may break the rules of dominance.
+/// Whether MuxOpt may rewrite \p F. If so, removes its unreachable blocks,
+/// which may break the rules of dominance.
 bool beginRewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
 /// A pass that runs `Derived::rewrite` on the functions that MuxOpt decides.
@@ -70,7 +70,14 @@ struct PrinterPass : llvm::PassInfoMixin<PrinterPass<Analysis>>, RequiredPass {
 /// An analysis whose result is constructed from a function and its analyses.
 template <typename ResultT>
 struct FunctionAnalysis : llvm::AnalysisInfoMixin<FunctionAnalysis<ResultT>> {
-  using Result = ResultT;
+  struct Result : ResultT {
+    using ResultT::ResultT;
+    /// It holds instructions and other analyses, so any change ends it.
+    bool invalidate(llvm::Function &, const llvm::PreservedAnalyses &PA,
+                    llvm::FunctionAnalysisManager::Invalidator &) {
+      return !PA.areAllPreserved();
+    }
+  };
   static inline llvm::AnalysisKey Key;
   Result run(llvm::Function &F, llvm::FunctionAnalysisManager &FAM) {
     return Result(F, FAM);

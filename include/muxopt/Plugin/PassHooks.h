@@ -22,7 +22,7 @@ class PassInstrumentationCallbacks;
 
 namespace muxopt {
 
-/// The steps act only on functions that protectFunctions() has marked.
+/// The steps act only on functions that have attr::Tracked or attr::Protected.
 void registerPassHooks(llvm::PassInstrumentationCallbacks &Callbacks);
 
 } // namespace muxopt

@@ -22,6 +22,9 @@ public:
   /// Searches the loaded units. \p Source names the file being compiled.
   Matcher(const Profile &Data, llvm::StringRef Source);
 
+  /// The latest format in which a function is recorded, or 0 if it is not.
+  unsigned getFormat(llvm::StringRef Name, bool IsLocal) const;
+
   /// Whether the profile has a function with just these sites. If not, its
   /// sites may have come from any other, so all units should be loaded.
   bool isUnchanged(llvm::StringRef Name, bool IsLocal,

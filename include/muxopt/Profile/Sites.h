@@ -15,6 +15,7 @@
 
 #include "muxopt/IR/Pass.h"
 #include "muxopt/Profile/UnitInfo.h"
+#include "llvm/ADT/TinyPtrVector.h"
 
 namespace llvm {
 class LoopInfo;
@@ -25,12 +26,13 @@ namespace muxopt {
 
 struct Site {
   SiteKind Kind;
-  /// The branch, switch or value. For a select it is the first of its block on
-  /// that condition. In an innermost loop a min, a max or an extension of a
-  /// comparison counts as a select too, since it may have been one.
+  /// The branch, switch, value or select. In an innermost loop an
+  /// ImplicitSelect counts as a select too.
   llvm::Instruction *Inst;
   /// It leaves out names, source lines and field offsets, which edits change.
   uint32_t Fingerprint;
+  /// For a select, all those of its block that make the same test.
+  llvm::TinyPtrVector<llvm::Instruction *> Selects = {};
 };
 
 /// The sites of a function, in program order.
@@ -44,10 +46,6 @@ public:
 };
 
 using SiteAnalysis = FunctionAnalysis<Sites>;
-
-/// The condition of a scalar select, or the comparison that \p I extends, or
-/// null.
-llvm::Value *getSelectCondition(const llvm::Instruction &I);
 
 /// The successors of \p Switch, each once. Its Case sites are in this order.
 llvm::SmallVector<llvm::BasicBlock *>

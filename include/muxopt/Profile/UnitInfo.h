@@ -68,6 +68,8 @@ struct FunctionInfo {
 
 /// Its strings belong to whoever made it.
 struct UnitInfo {
+  /// The format that it was read from.
+  unsigned Format = 0;
   llvm::StringRef Source;
   /// The compile flags that decide which sites there are.
   llvm::StringRef Flags;

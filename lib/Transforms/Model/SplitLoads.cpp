@@ -99,7 +99,8 @@ private:
     SelectInst *New =
         B.Insert(SelectInst::Create(Select.getCondition(), IfTrue, IfFalse));
     New->copyMetadata(Select);
-    setMark(*New, Mark::StaysFlat, nullptr);
+    for (Mark M : {Mark::StaysFlat, Mark::DominantValue})
+      setMark(*New, M, nullptr);
     return New;
   }
 

@@ -22,7 +22,6 @@
 #include "muxopt/Transforms/Model/AssumptionTest.h"
 #include "muxopt/Transforms/Model/Passes.h"
 #include "muxopt/Transforms/Mux/Utils.h"
-#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -41,7 +40,7 @@ namespace {
 class RegionVersioner {
 public:
   explicit RegionVersioner(const Region &R)
-      : R(R), Head(R.Path.front()->getParent()), OnPath(from_range, R.Path) {}
+      : R(R), Head(R.Path.front()->getParent()) {}
 
   void run() {
     Instruction *Final = R.Path.back();
@@ -67,7 +66,7 @@ private:
   void addTest(BasicBlock &General) {
     SmallVector<Assumption> Loads, Values;
     for (const Assumption &A : R.Special.Assumptions) {
-      (OnPath.contains(A.Inst) ? Loads : Values).push_back(A);
+      (is_contained(R.Path, A.Inst) ? Loads : Values).push_back(A);
       Copies[A.Inst] = A.Dominant.Value;
     }
     Instruction *Jump = Head->getTerminator();
@@ -119,7 +118,8 @@ private:
       auto Outside = to_vector(
           make_filter_range(make_pointer_range(I->uses()), [&](const Use *U) {
             return isa<PHINode>(U->getUser()) ||
-                   !OnPath.contains(cast<Instruction>(U->getUser()));
+                   cast<Instruction>(U->getUser())->getParent() !=
+                       I->getParent();
           }));
       if (Outside.empty())
         continue;
@@ -134,7 +134,7 @@ private:
 
   const Region &R;
   BasicBlock *Head, *Special = nullptr;
-  SmallPtrSet<const Instruction *, 32> OnPath;
+
   ValueToValueMapTy Copies;
 };
 

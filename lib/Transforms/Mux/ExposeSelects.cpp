@@ -5,17 +5,16 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// InstCombine turns `if (a < b) *out = a, ++i; else ...` into a min and an
-/// addition of the flag. Written as selects on one condition again, they can
-/// share a branch. If they stay selects, instruction selection
-/// gives the same code as before.
+/// Written as selects on one condition, a block's implicit selects can share a
+/// branch. If they stay selects, instruction selection gives the same code as
+/// before.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/Choices.h"
+#include "muxopt/Analysis/ImplicitSelects.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/IR/Marks.h"
-#include "muxopt/IR/Measurements.h"
 #include "muxopt/IR/Policy.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Mux/Passes.h"
@@ -30,84 +29,39 @@ using namespace muxopt;
 
 STATISTIC(NumExposed, "Number of selects recovered from arithmetic");
 
-namespace {
-/// The comparisons that a block has made so far.
-class Comparisons {
-public:
-  void add(ICmpInst &Cmp) { Known.push_back(&Cmp); }
-
-  /// The first comparison that equals `X Pred Y` or its opposite, and which.
-  std::pair<ICmpInst *, bool> find(CmpInst::Predicate Pred, Value *X,
-                                   Value *Y) const {
-    for (ICmpInst *Cmp : Known) {
-      bool Swapped = Cmp->getOperand(0) == Y;
-      if (Cmp->getOperand(Swapped) != X || Cmp->getOperand(!Swapped) != Y)
-        continue;
-      CmpInst::Predicate Its =
-          Swapped ? Cmp->getSwappedPredicate() : Cmp->getPredicate();
-      if (Its == Pred || Its == CmpInst::getInversePredicate(Pred))
-        return {Cmp, Its != Pred};
-    }
-    return {};
-  }
-
-private:
-  SmallVector<ICmpInst *> Known;
-};
-} // namespace
-
 /// Comparisons that are used as numbers may be masks, so those that are not of
 /// choices are left alone unless \p WithMasks.
 static bool exposeBlock(BasicBlock &BB, bool WithMasks) {
   bool Changed = false;
-  Comparisons Known;
-  for (Instruction &I : BB)
-    if (auto *Cmp = dyn_cast<ICmpInst>(&I))
-      Known.add(*Cmp);
-
-  for (Instruction *I : to_vector(make_pointer_range(BB))) {
-    if (!I->getType()->isIntegerTy() ||
-        !isa<MinMaxIntrinsic, ZExtInst, SExtInst>(I))
-      continue;
-    IRBuilder<> B(I);
-    std::pair<ICmpInst *, bool> Test;
-    Value *IfTrue = nullptr, *IfFalse = nullptr;
-    if (auto *MinMax = dyn_cast<MinMaxIntrinsic>(I)) {
-      if (!mayRewrite())
-        continue;
-      IfTrue = MinMax->getLHS();
-      IfFalse = MinMax->getRHS();
-      // A tie may go either way.
-      CmpInst::Predicate Pred = MinMax->getPredicate();
-      Test = Known.find(Pred, IfTrue, IfFalse);
-      if (!Test.first)
-        Test =
-            Known.find(CmpInst::getNonStrictPredicate(Pred), IfTrue, IfFalse);
-      if (!Test.first)
-        Known.add(
-            *(Test.first = B.Insert(new ICmpInst(Pred, IfTrue, IfFalse))));
-    } else if (auto *Cmp = dyn_cast<ICmpInst>(I->getOperand(0));
-               Cmp && (WithMasks || isChoiceCondition(*Cmp)) && mayRewrite()) {
-      Test = Known.find(Cmp->getPredicate(), Cmp->getOperand(0),
-                        Cmp->getOperand(1));
+  DenseMap<const Instruction *, ICmpInst *> Comparisons;
+  for (auto [I, Implicit] : findImplicitSelects(BB)) {
+    Value *IfTrue = I->getOperand(0), *IfFalse = nullptr;
+    if (isa<MinMaxIntrinsic>(I)) {
+      IfFalse = I->getOperand(1);
+    } else if ((Comparisons.contains(Implicit.Test) ||
+                Implicit.Test->getParent() == &BB) &&
+               (WithMasks || isChoiceCondition(*IfTrue))) {
       IfTrue = ConstantInt::getSigned(I->getType(), isa<ZExtInst>(I) ? 1 : -1);
       IfFalse = Constant::getNullValue(I->getType());
     }
-    auto [Cmp, IsOpposite] = Test;
-    if (!Cmp)
+    if (!IfFalse || !mayRewrite())
       continue;
+    IRBuilder<> B(I);
+    ICmpInst *&Cmp = Comparisons[Implicit.Test];
+    if (!Cmp)
+      Cmp = isa<ICmpInst>(Implicit.Test)
+                ? cast<ICmpInst>(Implicit.Test)
+                : B.Insert(createComparison(*Implicit.Test));
     // It now stands in for a comparison that promised less.
     Cmp->dropPoisonGeneratingFlags();
     if (I->comesBefore(Cmp))
       Cmp->moveBefore(I->getIterator());
-    if (IsOpposite)
+    if (Implicit.IsOpposite)
       std::swap(IfTrue, IfFalse);
     SelectInst *Select = B.Insert(SelectInst::Create(Cmp, IfTrue, IfFalse));
     setTag(*Select, Tag::Choice, hasTag(*I, Tag::Choice));
-    setMark(*Select, Mark::Site, getMark(*I, Mark::Site));
-    if (std::optional<Outcome> Odds = getOutcome(*I))
-      setOutcome(*Select,
-                 {IsOpposite ? 1 - Odds->Prob : Odds->Prob, Odds->Miss});
+    for (Mark M : {Mark::Site, Mark::Outcome, Mark::DominantValue})
+      setMark(*Select, M, getMark(*I, M));
     I->replaceAllUsesWith(Select);
     I->eraseFromParent();
     ++NumExposed;

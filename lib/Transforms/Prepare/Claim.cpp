@@ -11,7 +11,6 @@
 #include "muxopt/Transforms/Prepare/Passes.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -47,16 +46,10 @@ PreservedAnalyses ClaimPass::run(Function &F, FunctionAnalysisManager &FAM) {
   // It is claimed once it has been split.
   if (F.isPresplitCoroutine())
     return PreservedAnalyses::all();
-  if (isLeftAsStock(F, FAM)) {
-    F.addFnAttr(attr::Owner, attr::OwnerStock);
-    ++NumStock;
-    return PreservedAnalyses::all();
-  }
-  F.addFnAttr(attr::Owner, attr::OwnerMuxOpt);
-  ++NumClaimed;
-  // Unreachable code may break the rules of dominance.
-  return getPreserved(EliminateUnreachableBlocks(F) ? Change::CFG
-                                                    : Change::None);
+  const bool IsStock = isLeftAsStock(F, FAM);
+  F.addFnAttr(attr::Owner, IsStock ? attr::OwnerStock : attr::OwnerMuxOpt);
+  ++(IsStock ? NumStock : NumClaimed);
+  return PreservedAnalyses::all();
 }
 
 PreservedAnalyses FinishPass::run(Function &F, FunctionAnalysisManager &) {

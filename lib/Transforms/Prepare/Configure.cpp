@@ -54,9 +54,12 @@ PreservedAnalyses ConfigurePass::run(Function &F,
   Options Recorded = Opts;
   Recorded.ProfilePath = Recorded.Level = "";
   F.addFnAttr(attr::Options, Recorded.str());
+  return getPreserved(Change::Instructions);
+}
 
+PreservedAnalyses KeepPolicyPass::run(Function &F, FunctionAnalysisManager &) {
   const Policy Own = getPolicy(F);
-  if (Own == Opts.DefaultPolicy || !F.hasFnAttribute(attr::Policy))
+  if (Own == getOptions(F).DefaultPolicy || !F.hasFnAttribute(attr::Policy))
     return PreservedAnalyses::all();
   // Hints survive inlining, but no other policy can be written as hints.
   if (Own == Policy::Branchless) {

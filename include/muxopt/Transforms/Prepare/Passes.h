@@ -27,7 +27,7 @@ struct ReadPoliciesPass : llvm::PassInfoMixin<ReadPoliciesPass>, RequiredPass {
 };
 
 /// `muxopt-configure` records its options on the function, for all later
-/// passes, and makes a function's own policy hold wherever it is called from.
+/// passes.
 struct ConfigurePass : PassWithOptions<ConfigurePass> {
   explicit ConfigurePass(Options Opts)
       : PassWithOptions<ConfigurePass>(std::move(Opts)) {}
@@ -37,6 +37,14 @@ struct ConfigurePass : PassWithOptions<ConfigurePass> {
 
 /// `muxopt-wrap-hints` wraps each hinted condition in a marker.
 struct WrapHintsPass : llvm::PassInfoMixin<WrapHintsPass>, RequiredPass {
+  static llvm::PreservedAnalyses run(llvm::Function &F,
+                                     llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `muxopt-keep-policy` makes a function's own policy hold wherever it is
+/// called from. It follows `wrap-hints`, since a marker on every condition
+/// would keep LLVM from optimizing the function's loops.
+struct KeepPolicyPass : llvm::PassInfoMixin<KeepPolicyPass>, RequiredPass {
   static llvm::PreservedAnalyses run(llvm::Function &F,
                                      llvm::FunctionAnalysisManager &FAM);
 };
