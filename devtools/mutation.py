@@ -39,9 +39,9 @@ def _build(mutant: Mutant, home: Path) -> Path:
     words = shlex.split(next(c["command"] for c in commands if c["file"] == str(source)))
     flags = [word for word in words[1 : words.index("-o")] if not word.startswith("-O")]
     run([words[0], *flags, "-w", "-c", changed, "-o", home / "changed.o"])
-    archives = sorted((BUILD / "lib").glob("libMuxOpt*.a"))
-    linker = [CLANGXX, "-shared", "-fuse-ld=lld", "-Wl,-u,llvmGetPassPluginInfo"]
-    run([*linker, home / "changed.o", *archives, "-o", plugin])
+    # The first definition of a symbol wins.
+    linker = [CLANGXX, "-shared", "-fuse-ld=lld", "-Wl,--allow-multiple-definition"]
+    run([*linker, home / "changed.o", BUILD / "lib" / "plugin.o", "-o", plugin])
     return plugin
 
 
