@@ -158,14 +158,21 @@ static bool keepsZero(const Instruction &I) {
           isa<ConstantInt>(I.getOperand(1)));
 }
 
+/// What flattening has replaced is not erased until all guards are in place.
+static Instruction *getOnlyLiveUser(Instruction &I) {
+  return find_singleton<Instruction>(I.users(), [](User *U, bool) {
+    auto *User = cast<Instruction>(U);
+    return isInstructionTriviallyDead(User) ? nullptr : User;
+  });
+}
+
 /// A guarded load gives zero when its guard is false, and a cfcmov can give any
 /// value. Either may do the work of the select that takes the result.
 void Speculator::guardLoad(LoadInst &Load, PathCondition G) {
-  Instruction *Result = &Load;
-  while (Result->hasOneUse() && keepsZero(*Result->user_back()))
-    Result = Result->user_back();
-  auto *Select =
-      Result->hasOneUse() ? dyn_cast<SelectInst>(Result->user_back()) : nullptr;
+  Instruction *Result = &Load, *Next = nullptr;
+  while ((Next = getOnlyLiveUser(*Result)) && keepsZero(*Next))
+    Result = Next;
+  auto *Select = dyn_cast_or_null<SelectInst>(Next);
   const unsigned Taken = G.Negated ? 2 : 1;
   if (!Select || Select->getCondition() != G.Cond ||
       Select->getOperand(Taken) != Result) {
