@@ -34,11 +34,12 @@ static void addFunctionPasses(ModulePassManager &MPM, PassTs &&...Passes) {
 static FunctionPassManager buildRewrites(const Options &Opts) {
   FunctionPassManager FPM;
   FPM.addPass(ClaimPass());
-  FPM.addPass(GuardFloatsPass<false>());
-  // Guesses about what these two uncover would not be worth acting on.
+  // Guesses about what `expose-selects` and `reload` uncover would not be worth
+  // acting on. The first must see each block as it was measured.
   const bool HasProfile = !Opts.ProfilePath.empty();
   if (HasProfile)
     FPM.addPass(ExposeSelectsPass());
+  FPM.addPass(GuardFloatsPass<false>());
   if (HasProfile && Opts.ModelRewrites)
     FPM.addPass(ReloadPass());
   FPM.addPass(IfConvertPass());
@@ -81,8 +82,8 @@ static void addUnwrapPasses(ModulePassManager &MPM) {
 static void addFinalPasses(ModulePassManager &MPM, const Options &Opts) {
   addUnwrapPasses(MPM);
   if (Opts.Instrument) {
-    addFunctionPasses(MPM, ClaimPass(), NumberSitesPass(),
-                      GuardFloatsPass<true>(), ExposeSelectsPass());
+    addFunctionPasses(MPM, ClaimPass(), NumberSitesPass(), ExposeSelectsPass(),
+                      GuardFloatsPass<true>());
     MPM.addPass(InstrumentPass(Opts));
     addFunctionPasses(MPM, ProtectWriteBacksPass(), FinishPass());
   } else {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Findings.h"
+#include "muxopt/Cost/Decision.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
@@ -36,9 +37,15 @@ std::string Finding::getAdvice() const {
                  Chosen == Form::Flat ? "flat" : "a branch", Reason);
 }
 
-static Finding makeFinding(const MuxNote &Note, SiteKind Kind,
-                           const Counters &Counts, const FunctionInfo &F) {
+static Finding makeFinding(MuxNote Note, SiteKind Kind, const Counters &Counts,
+                           const FunctionInfo &F) {
   const Evidence E = getEvidence(Counts);
+  // The compiler does not even price a branch for such a select.
+  if (Kind == SiteKind::Select && !mayPreferBranch(E) &&
+      Note.getCycles(E).BranchCycles < Note.FlatCycles) {
+    Note.FlatCycles = Note.getCycles(E).BranchCycles;
+    Note.FlatReason = "a jump would often be missed";
+  }
   const Form Chosen = Note.choose(E);
   const bool IsBlocked = !Note.Blocker.empty();
   const StringRef Reason =
