@@ -1,4 +1,4 @@
-//===- PassHooks.cpp - Steps around two of LLVM's passes ------------------===//
+//===- PassHooks.cpp - Steps around some of LLVM's passes -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,6 +10,7 @@
 #include "muxopt/Transforms/Prepare/TrackChoices.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/SimpleLoopUnswitch.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
@@ -48,6 +49,10 @@ void muxopt::registerPassHooks(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.registerBeforeNonSkippedPassCallback([](StringRef Pass, Any Unit) {
     if (Function *F = getFunction<SimplifyCFGPass>(Pass, Unit, attr::Protected))
       dropFromParameters(*F);
+  });
+  Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass, Any Unit) {
+    return Pass != SimpleLoopUnswitchPass::name() ||
+           !mayNewlyUnswitchOnMask(*any_cast<const Loop *>(Unit));
   });
   wrapPass<SimplifyCFGPass>(Callbacks, attr::Tracked,
                             &ChoiceTracker::beforeSimplifyCFG,

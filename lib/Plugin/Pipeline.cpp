@@ -138,7 +138,7 @@ void muxopt::registerExtensionPoints(PassBuilder &PB) {
       ifEnabled([](ModulePassManager &MPM, const Options &Opts, Phase P) {
         if (P == Phase::ThinLTOPostLink)
           addStartPasses<true>(MPM, Opts);
-        addFunctionPasses(MPM, NoteJoinedTestsPass());
+        addFunctionPasses(MPM, NoteJoinedTestsPass(), FoldHintsPass());
         if (Opts.BindReferences)
           addFunctionPasses(MPM, NoteReferencesPass());
         if (!isPreLink(P))

@@ -70,6 +70,14 @@ DECIDED double clamped(int Have, double X, double *Last) {
   return Sum < 5 ? Sum : 5;
 }
 
+// LLVM removes the multiply if it can see the test, so a hint must not hide it.
+// JUMPS signedZero <= 0
+DECIDED double signedZero(double X, double Y) {
+  if (MUX_UNPREDICTABLE(X > -1e9 && X < 1e9))
+    Y = X * 0;
+  return Y;
+}
+
 int main() {
   using Limits = std::numeric_limits<double>;
   const volatile double Zero = 0, Infinity = Limits::infinity(),
@@ -90,4 +98,5 @@ int main() {
   compared(No, Signalling, &Count);
   show(Count);
   show(clamped(No, Quiet, &Cell) == 0);
+  show(signedZero(Infinity, 3) == 3);
 }

@@ -1,4 +1,4 @@
-//===- PassHooks.h - Steps around two of LLVM's passes --------------------===//
+//===- PassHooks.h - Steps around some of LLVM's passes -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,7 +9,8 @@
 /// of SimplifyCFG or InstCombine. LLVM has extension points after only some of
 /// those runs and before none, so these steps use its pass instrumentation.
 /// They change only metadata and attributes, or undo their change when the pass
-/// ends, so they invalidate no analysis.
+/// ends, so they invalidate no analysis. The same instrumentation keeps loop
+/// unswitching away from some masks.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Target/X86/Dereferenceable.h"
+#include "muxopt/Analysis/Choices.h"
 #include "muxopt/Analysis/Epochs.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
@@ -12,6 +13,7 @@
 #include "muxopt/Target/X86/Passes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -186,4 +188,27 @@ void AllocationHider::afterInstCombine(Function &F) {
     if (auto *Call = dyn_cast<CallBase>(&I);
         Call && Call->hasRetAttr(Attribute::NoAlias))
       dropFromResult(*Call, /*KeepsSize=*/false);
+}
+
+bool muxopt::mayNewlyUnswitchOnMask(const Loop &L) {
+  const Function &F = *L.getHeader()->getParent();
+  if (!F.hasFnAttribute(attr::Protected))
+    return false;
+  bool HasInvariantLoad = false, HasMask = false;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB) {
+      HasInvariantLoad |= isa<LoadInst>(I) && L.hasLoopInvariantOperands(&I);
+      // LLVM also unswitches on an invariant part of a condition.
+      const auto *Select = dyn_cast<SelectInst>(&I);
+      HasMask |= Select && !I.getType()->isIntegerTy(1) && !isChoice(*Select) &&
+                 !isMadeOf(*Select->getCondition(), [&](const Value &Part) {
+                   return isa<CmpInst, TruncInst, PHINode, CallInst>(Part) &&
+                          !L.isLoopInvariant(&Part);
+                 });
+    }
+  if (!HasInvariantLoad || !HasMask)
+    return false;
+  // Lower levels unswitch on no select.
+  const Options Opts = getOptions(F);
+  return Opts.Level == "-O3" && !Opts.BranchOnMasks;
 }

@@ -50,9 +50,9 @@ PreservedAnalyses ReadPoliciesPass::run(Module &M, ModuleAnalysisManager &) {
 
 PreservedAnalyses ConfigurePass::run(Function &F,
                                      FunctionAnalysisManager &) const {
-  // Only passes that are given these themselves need them.
+  // The path would make a function's bitcode depend on the machine.
   Options Recorded = Opts;
-  Recorded.ProfilePath = Recorded.Level = "";
+  Recorded.ProfilePath.clear();
   F.addFnAttr(attr::Options, Recorded.str());
   return getPreserved(Change::Instructions);
 }

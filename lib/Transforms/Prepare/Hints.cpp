@@ -6,6 +6,7 @@
 
 #include "muxopt/hints.h"
 #include "muxopt/Analysis/BranchMuxes.h"
+#include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
 #include "muxopt/Transforms/Prepare/Passes.h"
@@ -183,11 +184,55 @@ PreservedAnalyses UnwrapHintsPass::run(Function &F,
   return getPreserved(Markers.empty() ? Change::None : Change::Instructions);
 }
 
-PreservedAnalyses FoldHintsPass::run(Function &F, FunctionAnalysisManager &) {
+/// Whether \p I changes no more than the type or the sign of its operand.
+static bool isConversion(const Value &I) {
+  return isa<CastInst, UnaryOperator>(I) || match(&I, m_FAbs(m_Value()));
+}
+
+/// Whether \p Marker hides a test of a value that floating point may trap on.
+/// In `fabs(v) < 1e9 ? v * 0 : w`, LLVM uses the test to remove the multiply.
+/// If it could not see the test, it would run the multiply early instead.
+static bool hidesFloatFact(CallInst &Marker) {
+  SmallSetVector<Value *, 8> Related;
+  Related.insert(Marker.getArgOperand(0));
+  for (size_t Next = 0; Next != Related.size(); ++Next) {
+    Value *V = Related[Next];
+    if (Next == MaxSpread)
+      return any_of(instructions(*Marker.getFunction()), mayTrapInFloat);
+    if (isa<Constant>(V))
+      continue;
+    for (Use &U : V->uses())
+      if (mayTrapOn(U) && !Related.contains(U.getUser()))
+        return true;
+      else if (isConversion(*U.getUser()))
+        Related.insert(U.getUser());
+
+    auto *I = dyn_cast<Instruction>(V);
+    if (I && (isConversion(*I) || isa<IntrinsicInst>(I)))
+      Related.insert(I->getOperand(0));
+    else if (I && I->getType()->isIntegerTy(1) &&
+             (!isa<CmpInst>(I) || isa<Constant>(I->getOperand(1)) ||
+              I->getOperand(0) == I->getOperand(1)))
+      Related.insert_range(I->operand_values());
+    // The `a` of `a && b` decides a branch, and is no operand of the phi.
+    if (auto *Phi = dyn_cast<PHINode>(V); Phi && Phi->getType()->isIntegerTy(1))
+      for (BasicBlock *Pred : Phi->blocks())
+        if (auto *Br = dyn_cast<BranchInst>(Pred->getTerminator());
+            Br && Br->isConditional())
+          Related.insert(Br->getCondition());
+  }
+  return false;
+}
+
+PreservedAnalyses FoldHintsPass::run(Function &F,
+                                     FunctionAnalysisManager &FAM) {
   bool Changed = false;
   for (CallInst *Marker : getMarkers(F))
     if (isa<Constant>(Marker->getArgOperand(0))) {
       removeMarker(*Marker);
+      Changed = true;
+    } else if (hidesFloatFact(*Marker)) {
+      unwrap(*Marker, FAM.getResult<DominatorTreeAnalysis>(F));
       Changed = true;
     }
   return getPreserved(Changed ? Change::Instructions : Change::None);

@@ -31,11 +31,20 @@
 #include "llvm/IR/PassManager.h"
 #include "llvm/IR/ValueHandle.h"
 
+namespace llvm {
+class Loop;
+} // namespace llvm
+
 namespace muxopt {
 
 /// Drops the attribute from parameters that are new, such as a coroutine's
 /// frame.
 void dropFromParameters(llvm::Function &F);
+
+/// Whether unswitching \p L could jump on a mask that stock LLVM keeps. Without
+/// the attribute, a load that stock LLVM hoists stays in the loop, and so does
+/// the mask that is applied to it.
+bool mayNewlyUnswitchOnMask(const llvm::Loop &L);
 
 /// InstCombine adds the attribute to each allocation of a constant size, and
 /// uses it at once. This hides the sizes from it while it runs.

@@ -50,7 +50,8 @@ struct KeepPolicyPass : llvm::PassInfoMixin<KeepPolicyPass>, RequiredPass {
 };
 
 /// `muxopt-fold-hints` removes markers around constants, which would keep dead
-/// code alive.
+/// code alive. It also turns a marker into metadata if it hides a test from
+/// which LLVM could learn that some floating point cannot trap.
 struct FoldHintsPass : llvm::PassInfoMixin<FoldHintsPass> {
   static llvm::PreservedAnalyses run(llvm::Function &F,
                                      llvm::FunctionAnalysisManager &FAM);
