@@ -52,6 +52,7 @@ private:
   bool isCopied(const Path &File) const;
   bool holdsCopy(const Path &Folder) const;
 
+  Error checkUnlessDeleted(const Path &File, std::error_code EC) const;
   Error list(const Path &File, Budget &Left, Listing &Found) const;
   Error addPart(const Path &Top, Budget &Left);
   Error addTarget(const Path &Link, const Path &Target);
@@ -110,6 +111,15 @@ bool Copier::holdsCopy(const Path &Folder) const {
   return Next != Parts.end() && isWithin(*Next, Folder);
 }
 
+/// Another program may delete a file while its folder is being copied.
+Error Copier::checkUnlessDeleted(const Path &File, std::error_code EC) const {
+  if (std::error_code Ignored;
+      EC == std::errc::no_such_file_or_directory &&
+      !fs::exists(fs::symlink_status(locate(File), Ignored)))
+    return Error::success();
+  return checkFile(File, EC);
+}
+
 Error Copier::list(const Path &File, Budget &Left, Listing &Found) const {
   const Path There = locate(File);
   std::error_code EC;
@@ -123,7 +133,7 @@ Error Copier::list(const Path &File, Budget &Left, Listing &Found) const {
       EC = errnoAsErrorCode();
   }
   if (EC)
-    return checkFile(File, EC);
+    return checkUnlessDeleted(File, EC);
   if (Left.Bytes < 0 || --Left.Files < 0)
     return createStringError(
         "the files to copy for every run come to more than 4 GiB");
@@ -139,7 +149,7 @@ Error Copier::list(const Path &File, Budget &Left, Listing &Found) const {
     if (Error E = list(Child, Left, Found))
       return E;
   }
-  return checkFile(File, EC);
+  return checkUnlessDeleted(File, EC);
 }
 
 /// Adds all of \p Top to the plan, or none of it.
@@ -297,7 +307,7 @@ Error Copier::write() const {
     if (fs::create_directories(place(Folder), EC); EC)
       return checkFile(place(Folder), EC);
   for (const auto &[File, Type] : Entries)
-    if (Error E = checkFile(File, copyEntry(File, Type)))
+    if (Error E = checkUnlessDeleted(File, copyEntry(File, Type)))
       return E;
   for (const Path &Folder : Above)
     addWindows(Folder);
