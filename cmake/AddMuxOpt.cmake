@@ -36,6 +36,7 @@ target_compile_options(MuxOptHeaders INTERFACE
 # add_muxopt_library(Folder [dependency...]) builds lib/Folder as MuxOptFolder.
 function(add_muxopt_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/Runtime/Idle/[^/]*$")
   add_library(MuxOpt${folder} STATIC ${sources})
   target_link_libraries(MuxOpt${folder} PUBLIC MuxOptHeaders ${ARGN})
 endfunction()

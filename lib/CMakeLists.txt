@@ -15,6 +15,22 @@ add_muxopt_library(Runtime)
 target_compile_options(MuxOptRuntime PRIVATE
   -O2 -fno-rtti -fno-threadsafe-statics -ftls-model=initial-exec)
 
+# The plugin carries the idle runtime as assembly. The object library is there
+# for the warnings and the linter.
+add_library(MuxOptIdleRuntime OBJECT Runtime/Idle/Entry.cpp)
+target_link_libraries(MuxOptIdleRuntime PRIVATE MuxOptHeaders)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedIdleRuntime.cmake)
+add_custom_command(OUTPUT IdleRuntime.inc VERBATIM
+  DEPENDS ${embed} DEPFILE IdleRuntime.d
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++17 -O2 -fPIC
+    -fvisibility=hidden -fno-exceptions -fno-rtti -fno-addrsig -fno-verbose-asm
+    -I${PROJECT_SOURCE_DIR}/include -MD -MF IdleRuntime.d -MT IdleRuntime.inc
+    -S ${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Idle/Entry.cpp -o IdleRuntime.s
+  COMMAND ${CMAKE_COMMAND} -DASSEMBLY=IdleRuntime.s -DOUTPUT=IdleRuntime.inc
+    -P ${embed})
+target_sources(MuxOptTransforms PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/IdleRuntime.inc)
+target_include_directories(MuxOptTransforms PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 add_muxopt_library(Plugin MuxOptProfile)
 
 # The plugin takes LLVM's symbols from whichever tool loads it. Its references

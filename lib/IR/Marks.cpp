@@ -6,10 +6,12 @@
 
 #include "muxopt/IR/Marks.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Metadata.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include <cmath>
 
@@ -20,7 +22,7 @@ static constexpr StringLiteral MarkNames[] = {
     "muxopt.predictable", "muxopt.joined.test", "muxopt.merged.test",
     "muxopt.stays.flat",  "muxopt.tentative",   "muxopt.guarded",
     "muxopt.reference",   "muxopt.outcome",     "muxopt.dominant.value",
-    "muxopt.site"};
+    "muxopt.activity",    "muxopt.site"};
 static_assert(std::size(MarkNames) == static_cast<size_t>(Mark::Site) + 1);
 static constexpr StringLiteral RequiredTag = "muxopt.required";
 
@@ -51,6 +53,28 @@ void muxopt::addMark(Instruction &I, Mark M) {
 
 SmallVector<unsigned, 2> muxopt::getSpeculatableMarks(LLVMContext &Ctx) {
   return {getKind(Ctx, Mark::Outcome), getKind(Ctx, Mark::DominantValue)};
+}
+
+Function *muxopt::getMarker(Module &M, StringRef Name, Type *Ty, Type *NoteTy) {
+  auto *F =
+      cast<Function>(M.getOrInsertFunction(Name, Ty, Ty, NoteTy).getCallee());
+  F->setDoesNotAccessMemory();
+  for (Attribute::AttrKind Kind :
+       {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync,
+        Attribute::NoFree, Attribute::NoCallback, Attribute::Speculatable})
+    F->addFnAttr(Kind);
+  F->addFnAttr("call-inline-cost", "0");
+  return F;
+}
+
+std::optional<BoundedIndex> muxopt::getBoundedIndex(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  if (!Call || Call->getCalledOperand()->getName() != IndexMarkerName)
+    return std::nullopt;
+  // LLVM may merge calls with different counts.
+  const auto *Count = dyn_cast<ConstantInt>(Call->getArgOperand(1));
+  return BoundedIndex{Call->getArgOperand(0),
+                      Count ? Count->getZExtValue() : INT64_MAX};
 }
 
 Hint muxopt::getHint(const Instruction &I) {

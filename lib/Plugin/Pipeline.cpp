@@ -8,6 +8,7 @@
 #include "muxopt/Profile/Passes.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Target/X86/Passes.h"
+#include "muxopt/Transforms/Idle/Passes.h"
 #include "muxopt/Transforms/Model/Passes.h"
 #include "muxopt/Transforms/Mux/Passes.h"
 #include "muxopt/Transforms/Prepare/Passes.h"
@@ -89,6 +90,11 @@ static void addFinalPasses(ModulePassManager &MPM, const Options &Opts) {
   } else {
     if (!Opts.ProfilePath.empty())
       MPM.addPass(AnnotatePass(Opts));
+    if (Opts.SkipIdle) {
+      addFunctionPasses(MPM, ClaimPass());
+      MPM.addPass(SkipIdlePass());
+      MPM.addPass(EraseIndicesPass());
+    }
     addFunctionPasses(MPM, buildRewrites(Opts));
   }
   MPM.addPass(PrintStatisticsPass());
@@ -141,6 +147,8 @@ void muxopt::registerExtensionPoints(PassBuilder &PB) {
         addFunctionPasses(MPM, NoteJoinedTestsPass(), FoldHintsPass());
         if (Opts.BindReferences)
           addFunctionPasses(MPM, NoteReferencesPass());
+        if (Opts.SkipIdle && !isPreLink(P))
+          MPM.addPass(NoteIndicesPass());
         if (!isPreLink(P))
           addFunctionPasses(MPM, RestoreDereferenceablePass<false>());
       }));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/BranchPlan.h"
+#include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Readable.h"
@@ -16,6 +17,7 @@
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Target/X86/CmovPolicy.h"
 #include "muxopt/Target/X86/Passes.h"
+#include "muxopt/Transforms/Idle/Passes.h"
 #include "muxopt/Transforms/Model/Passes.h"
 #include "muxopt/Transforms/Mux/Passes.h"
 #include "muxopt/Transforms/Prepare/Passes.h"

@@ -18,12 +18,15 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <optional>
 
 namespace llvm {
 class Function;
 class Instruction;
 class LLVMContext;
 class MDNode;
+class Module;
+class Type;
 class Value;
 } // namespace llvm
 
@@ -73,10 +76,24 @@ inline constexpr llvm::StringLiteral Bound = "muxopt-bound";
 /// From `drop-dereferenceable`, for `claim`. It stays.
 inline constexpr llvm::StringLiteral UnprotectedMD = "muxopt.unprotected";
 
-/// Identity functions that hold a hint on a truth value, and on what a switch
+/// Declares a *marker*: a function that returns its first operand, and holds a
+/// note about it in its second.
+llvm::Function *getMarker(llvm::Module &M, llvm::StringRef Name, llvm::Type *Ty,
+                          llvm::Type *NoteTy);
+
+/// Markers that hold a hint on a truth value, and on what a switch
 /// switches on. From `wrap-hints`; `unwrap-hints` turns the calls into hints.
 inline constexpr llvm::StringLiteral MarkerNames[] = {"muxopt.hint",
                                                       "muxopt.hint.i64"};
+
+/// `muxopt.index(I, Count)` returns I, which indexes an array of Count
+/// elements. From `note-indices`, for Footprints; `erase-indices` removes it.
+inline constexpr llvm::StringLiteral IndexMarkerName = "muxopt.index";
+struct BoundedIndex {
+  llvm::Value *Index;
+  uint64_t Count;
+};
+std::optional<BoundedIndex> getBoundedIndex(const llvm::Value &V);
 
 /// Metadata on instructions. Mark::StaysFlat is `!muxopt.stays.flat`, and so
 /// on.
@@ -98,9 +115,10 @@ enum class Mark : uint8_t {
   Guarded,
   /// An assumption of `note-references`; `bind-references` removes it.
   Reference,
-  /// These two are from `annotate`; see Measurements.h.
+  /// These three are from `annotate`; see Measurements.h.
   Outcome,
   DominantValue,
+  Activity,
   /// A site's number, kind and fingerprint. From `number-sites`, for
   /// `instrument`.
   Site,

@@ -29,15 +29,8 @@ static constexpr unsigned MaxSpread = 32;
 static Value *createMarker(IRBuilderBase &B, Value *Cond, Hint H) {
   const bool IsWide = !Cond->getType()->isIntegerTy(1);
   Type *Ty = B.getIntNTy(IsWide ? 64 : 1);
-  FunctionCallee Marker = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      MarkerNames[IsWide], Ty, Ty, B.getInt8Ty());
-  auto *F = cast<Function>(Marker.getCallee());
-  F->setDoesNotAccessMemory();
-  for (Attribute::AttrKind Kind :
-       {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync,
-        Attribute::NoFree, Attribute::NoCallback, Attribute::Speculatable})
-    F->addFnAttr(Kind);
-  F->addFnAttr("call-inline-cost", "0");
+  Function *Marker = getMarker(*B.GetInsertBlock()->getModule(),
+                               MarkerNames[IsWide], Ty, B.getInt8Ty());
   return B.CreateTrunc(
       B.CreateCall(
           Marker, {B.CreateZExt(Cond, Ty), B.getInt8(static_cast<uint8_t>(H))}),

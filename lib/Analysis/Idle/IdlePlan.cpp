@@ -1,0 +1,72 @@
+//===- IdlePlan.cpp - How a function skips idle logic ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "muxopt/Analysis/Idle/IdlePlan.h"
+#include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Policy.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM) {
+  const Options Opts = getOptions(F);
+  const bool IsStressed = Opts.StressMode != Stress::None;
+  const unsigned MinSize = IsStressed ? 2 : param::MinSegmentSize;
+  if (F.getInstructionCount() < MinSize || F.callsFunctionThatReturnsTwice() ||
+      (!IsStressed && F.hasFnAttribute(Attribute::Cold)))
+    return;
+
+  Prints = std::make_unique<Footprints>(
+      F, FAM.getResult<ScalarEvolutionAnalysis>(F));
+  std::mt19937_64 RNG(Opts.Seed ^ xxh3_64bits(F.getName()));
+  for (Segment &Code :
+       findSegments(F, *Prints, FAM.getResult<DominatorTreeAnalysis>(F),
+                    FAM.getResult<PostDominatorTreeAnalysis>(F), MinSize)) {
+    SegmentPlan &Plan = Segments.emplace_back(
+        std::move(Code), *Prints, FAM.getResult<TargetIRAnalysis>(F));
+    if (Plan.Graph.nodes().empty() || !Plan.Graph.getBases().areReadable())
+      Segments.pop_back();
+    else
+      Plan.Slices = partition(Plan.Graph, IsStressed ? &RNG : nullptr);
+  }
+}
+
+void IdlePlan::print(raw_ostream &OS, Function &F) const {
+  ModuleSlotTracker Slots(F.getParent(), /*ShouldInitializeAllMetadata=*/false);
+  auto Print = [&](StringRef Label, const Instruction &I) {
+    I.print(OS << Label, Slots);
+    OS << '\n';
+  };
+  for (const SegmentPlan &Plan : Segments) {
+    OS << formatv("  segment of {0} instructions\n", Plan.Code.Body.size());
+    Print("    ends before", *Plan.Code.End);
+    for (const Slice &S : Plan.Slices) {
+      OS << formatv("    slice of work {0:f0}", S.Work);
+      if (S.Activity)
+        OS << formatv(", active in {0:P0} of the runs", *S.Activity);
+      OS << '\n';
+      for (unsigned N : S.Nodes)
+        for (const Instruction *I : Plan.Graph.nodes()[N].Own)
+          if (const Footprint &Effects = Prints->get(*I);
+              !Plan.Graph.getBases().isTracked(Effects))
+            Print("      untracked", *I);
+          else if (I->mayWriteToMemory())
+            Print("    ", *I);
+    }
+  }
+  if (Prints)
+    for (const Instruction &I : instructions(F))
+      if (Prints->get(I).Kind == Footprint::Barrier && !I.isTerminator())
+        Print("  barrier", I);
+}

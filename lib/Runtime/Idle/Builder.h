@@ -1,0 +1,291 @@
+//===- Builder.h - From spans to lines ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
+#define MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
+
+#include "Instance.h"
+
+namespace muxopt::idle {
+
+/// Makes the tables of an instance, and checks what the compiler has assumed.
+class Builder {
+public:
+  Builder(const Segment &Code, Instance &State) : Code(Code), State(State) {}
+
+  /// Fills a new instance. Returns false if the slices cannot stand for the
+  /// original code at these addresses, or if memory has run out.
+  bool build(const void *Inputs) {
+    if (!State.Frame.allocate(Code.Info.FrameBytes / LineBytes) ||
+        !State.LastWork.allocate(Code.Info.NumSlices) || !findBases(Inputs) ||
+        !areBasesDisjoint())
+      return false;
+    for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice) {
+      insert(State.Awake, Slice);
+      if (Code.Slices[Slice].IsBusy)
+        insert(State.Busy, Slice);
+    }
+    return findLines() && findRuns() && findOutputs();
+  }
+
+private:
+  struct SpanList {
+    const Span *First, *Last;
+    uintptr_t Base;
+
+    const Span *begin() const { return First; }
+    const Span *end() const { return Last; }
+    uintptr_t getBegin(const Span &S) const { return Base + S.Offset; }
+    uintptr_t getEnd(const Span &S) const { return Base + S.Offset + S.Size; }
+  };
+  /// What is known of each base while the tables are made.
+  struct BaseInfo {
+    /// The bytes that its spans cover lie between these.
+    uintptr_t Begin, End;
+    bool IsWritten, IsConstant;
+    /// Its lines end here, and start where those of the base before it end.
+    size_t LinesEnd;
+  };
+
+  SpanList getSpans(unsigned Base) const {
+    return {Code.Spans + (Base ? Code.Bases[Base - 1].SpansEnd : 0),
+            Code.Spans + Code.Bases[Base].SpansEnd, State.Bases[Base]};
+  }
+  bool isWatched(const Span &S) const {
+    return S.Flags & Span::Watched && !contains(State.Busy, S.Slice);
+  }
+  static uintptr_t getAddress(const Line &L) {
+    return reinterpret_cast<uintptr_t>(L.Address);
+  }
+
+  bool findBases(const void *Inputs) {
+    if (!State.Bases.allocate(Code.Info.NumBases) ||
+        !State.Fields.allocate(Code.Info.NumBases) ||
+        !Info.allocate(Code.Info.NumBases))
+      return false;
+    for (unsigned Index = 0; Index != Code.Info.NumBases; ++Index) {
+      const Base &B = Code.Bases[Index];
+      uintptr_t &Value = State.Bases[Index];
+      if (B.From == Base::Input) {
+        memcpy(&Value, static_cast<const char *>(Inputs) + B.Offset,
+               sizeof Value);
+      } else if (B.From == Base::Field) {
+        const uintptr_t Address = State.Bases[B.Index] + B.Offset;
+        if (Address % sizeof Value || !isReadable(Address))
+          return false;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        const auto *Field = reinterpret_cast<const uintptr_t *>(Address);
+        Value = *Field;
+        State.Fields[State.NumFields++] = {Field, Value};
+      } else {
+        Value = B.From == Base::Global
+                    ? reinterpret_cast<uintptr_t>(Code.Globals[B.Index])
+                    : reinterpret_cast<uintptr_t>(State.Frame.begin());
+      }
+      if (!measure(Index))
+        return false;
+    }
+    return true;
+  }
+
+  bool measure(unsigned Base) {
+    const SpanList Spans = getSpans(Base);
+    BaseInfo &B = Info[Base];
+    B.Begin = UINTPTR_MAX;
+    for (const Span &S : Spans) {
+      if (Spans.getEnd(S) < Spans.getBegin(S))
+        return false;
+      B.Begin = Spans.getBegin(S) < B.Begin ? Spans.getBegin(S) : B.Begin;
+      B.End = Spans.getEnd(S) > B.End ? Spans.getEnd(S) : B.End;
+      B.IsWritten |= S.Flags & Span::Writes;
+    }
+    B.IsConstant = Code.Bases[Base].From == Base::Global && !B.IsWritten &&
+                   isConstant(B.Begin, B.End);
+    return true;
+  }
+
+  /// Whether a span of \p Writer that writes meets any span of \p Other.
+  static bool overwrites(const SpanList &Writer, const SpanList &Other) {
+    const Span *Next = Other.begin();
+    for (const Span &S : Writer) {
+      // Writes start ever later, so what ends before one is of no more concern.
+      while (Next != Other.end() && Other.getEnd(*Next) <= Writer.getBegin(S))
+        ++Next;
+      if (S.Flags & Span::Writes && Next != Other.end() &&
+          Other.getBegin(*Next) < Writer.getEnd(S))
+        return true;
+    }
+    return false;
+  }
+
+  /// Slices are ordered as if different bases led to different bytes, and as if
+  /// the fields that hold bases were never written.
+  bool areBasesDisjoint() const {
+    // No pointer of the program leads to the frame.
+    const unsigned NumBases = Code.Info.NumBases - 1;
+    for (unsigned Writer = 0; Writer != NumBases; ++Writer) {
+      if (!Info[Writer].IsWritten)
+        continue;
+      for (unsigned Other = 0; Other != NumBases; ++Other) {
+        const Base &B = Code.Bases[Other];
+        const Span Pointer{B.Offset, sizeof(uintptr_t), 0, Span::Reads};
+        if (B.From == Base::Field &&
+            overwrites(getSpans(Writer),
+                       {&Pointer, &Pointer + 1, State.Bases[B.Index]}))
+          return false;
+        if (Other != Writer && Info[Writer].Begin < Info[Other].End &&
+            Info[Other].Begin < Info[Writer].End &&
+            overwrites(getSpans(Writer), getSpans(Other)))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// Calls `Visit(Base, Address)` once for each line that a base has watched
+  /// bytes in, in rising order.
+  template <typename Fn> void forEachWatchedLine(Fn Visit) const {
+    for (unsigned Base = 0; Base != Code.Info.NumBases; ++Base) {
+      const SpanList Spans = getSpans(Base);
+      uintptr_t Next = 0;
+      for (const Span &S : Spans) {
+        if (!isWatched(S) || Info[Base].IsConstant)
+          continue;
+        if (const uintptr_t First = Spans.getBegin(S) & -uintptr_t(LineBytes);
+            First > Next)
+          Next = First;
+        for (; Next < Spans.getEnd(S); Next += LineBytes)
+          Visit(Base, Next);
+      }
+    }
+  }
+
+  /// Calls `Visit(Span, Line, Mask)` for each part of a span that lies in one
+  /// of the instance's lines.
+  template <typename Fn> void forEachPart(Fn Visit) const {
+    size_t First = 0;
+    for (unsigned Base = 0; Base != Code.Info.NumBases; ++Base) {
+      const SpanList Spans = getSpans(Base);
+      const size_t Last = Info[Base].LinesEnd;
+      for (const Span &S : Spans) {
+        const uintptr_t Begin = Spans.getBegin(S), End = Spans.getEnd(S);
+        while (First < Last &&
+               getAddress(State.Lines[First]) + LineBytes <= Begin)
+          ++First;
+        for (size_t Index = First;
+             Index < Last && getAddress(State.Lines[Index]) < End; ++Index) {
+          const uintptr_t Start = getAddress(State.Lines[Index]);
+          const uint64_t All = ~uint64_t(0);
+          Visit(S, Index,
+                (Begin > Start ? All << (Begin - Start) : All) &
+                    (End < Start + LineBytes ? All >> (Start + LineBytes - End)
+                                             : All));
+        }
+      }
+      First = Last > First ? Last : First;
+    }
+  }
+
+  bool findLines() {
+    size_t Count = 0;
+    forEachWatchedLine([&](unsigned, uintptr_t) { ++Count; });
+    if (!State.Lines.allocate(Count) || !State.Shadow.allocate(Count))
+      return false;
+    const unsigned FrameBase = Code.Info.NumBases - 1;
+    bool AllReadable = true;
+    uintptr_t LastPage = UINTPTR_MAX;
+    Count = State.NumEntryLines = 0;
+    forEachWatchedLine([&](unsigned Base, uintptr_t Address) {
+      // An object may be shorter than its type, if the code never reads its
+      // end.
+      if (Address / PageBytes != LastPage)
+        AllReadable &= isReadable(Address);
+      LastPage = Address / PageBytes;
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      State.Lines[Count++].Address =
+          reinterpret_cast<const LineCopy *>(Address);
+      Info[Base].LinesEnd = Count;
+      if (Base != FrameBase ||
+          Address < State.Bases[Base] + Code.Info.InputBytes)
+        State.NumEntryLines = Count;
+    });
+    return AllReadable;
+  }
+
+  bool findRuns() {
+    if (!State.LineRuns.allocate(State.Lines.size()))
+      return false;
+    forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
+      if (!isWatched(S))
+        return;
+      State.Lines[Index].Watched |= Mask;
+      State.LineRuns[Index].Ends |= Mask ^ (Mask >> 1);
+    });
+    size_t Count = 0;
+    for (size_t Index = 0; Index != State.Lines.size(); ++Index) {
+      State.LineRuns[Index].Ends &= State.Lines[Index].Watched;
+      Count += __builtin_popcountll(State.LineRuns[Index].Ends);
+    }
+    if (!State.Watchers.allocate(Count))
+      return false;
+    SliceSet *Next = State.Watchers.begin();
+    for (Runs &R : State.LineRuns) {
+      R.Watchers = Next;
+      Next += __builtin_popcountll(R.Ends);
+    }
+    forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
+      const Runs &R = State.LineRuns[Index];
+      SliceSet *Set =
+          R.Watchers + __builtin_popcountll(R.Ends & (Mask - 1) & ~Mask);
+      for (uint64_t Left = isWatched(S) ? R.Ends & Mask : 0; Left;
+           Left &= Left - 1)
+        insert(*Set++, S.Slice);
+    });
+    return true;
+  }
+
+  bool findOutputs() {
+    const unsigned NumSlices = Code.Info.NumSlices;
+    // One past the last line that has been listed for each slice. Spans are
+    // sorted, so no earlier one can be new.
+    uint32_t Listed[MaxSlices];
+    auto ForEachOutput = [&](auto Visit) {
+      memset(Listed, 0, sizeof Listed);
+      forEachPart([&](const Span &S, size_t Index, uint64_t) {
+        if (S.Flags & Span::Writes && Index >= Listed[S.Slice]) {
+          Listed[S.Slice] = Index + 1;
+          Visit(S.Slice, Index);
+        }
+      });
+    };
+    Array<uint32_t> &First = State.FirstOutputs;
+    if (!First.allocate(NumSlices + 2))
+      return false;
+    ForEachOutput([&](unsigned Slice, size_t) { ++First[Slice + 2]; });
+    for (unsigned Slice = 0; Slice != NumSlices; ++Slice)
+      First[Slice + 2] += First[Slice + 1];
+    if (!State.Outputs.allocate(First[NumSlices + 1]))
+      return false;
+    ForEachOutput([&](unsigned Slice, size_t Index) {
+      State.Outputs[First[Slice + 1]++] = {State.Lines[Index], 0, Index};
+    });
+    forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
+      if (S.Flags & Span::Reads)
+        for (uint32_t Out = First[S.Slice]; Out != First[S.Slice + 1]; ++Out)
+          if (State.Outputs[Out].Index == Index)
+            State.Outputs[Out].Read |= Mask;
+    });
+    return true;
+  }
+
+  const Segment &Code;
+  Instance &State;
+  Array<BaseInfo> Info;
+};
+
+} // namespace muxopt::idle
+
+#endif // MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H

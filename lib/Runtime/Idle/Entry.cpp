@@ -1,0 +1,65 @@
+//===- Entry.cpp - The idle runtime ---------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// cmake/EmbedIdleRuntime.cmake turns this file into assembly, which the plugin
+/// adds to each object that needs it. So everything here is inline, for the
+/// linker to keep one copy, and uses nothing but libc.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Tracker.h"
+
+// NOLINTBEGIN(bugprone-*,readability-identifier-naming)
+extern "C" int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
+extern "C" [[gnu::visibility("hidden")]] void *__dso_handle;
+// NOLINTEND(bugprone-*,readability-identifier-naming)
+
+namespace muxopt::idle {
+
+/// This thread's trackers.
+inline thread_local Tracker *Trackers = nullptr;
+
+inline bool isChecking() {
+  const char *Value = getenv(CheckVariable);
+  return Value && *Value && strcmp(Value, "0") != 0;
+}
+
+inline void endThread(void *) {
+  uint64_t Skipped = 0, Total = 0;
+  while (Tracker *T = Trackers) {
+    Skipped += T->Skipped;
+    Total += T->getTotalWork();
+    Trackers = T->Next;
+    T->~Tracker();
+    free(T);
+  }
+  if (isChecking())
+    fprintf(stderr, "%s %lu of %lu operations\n", CheckSummary, Skipped, Total);
+}
+
+[[gnu::noinline]] inline Tracker *startTracker(const Segment &Code, Slot &Own) {
+  const KeepErrno Keep;
+  void *Memory = malloc(sizeof(Tracker));
+  if (!Memory)
+    return nullptr;
+  if (!Trackers)
+    __cxa_thread_atexit_impl(endThread, nullptr,
+                             static_cast<void *>(&__dso_handle));
+  Own.State = Trackers =
+      new (Memory) Tracker(Code, Own, pickRunFunction(isChecking()), Trackers);
+  return Trackers;
+}
+
+/// An idle::Entry.
+[[gnu::used]] inline void *runSegment(const Segment *Code, Slot *Own,
+                                      const void *Inputs) {
+  Tracker *T = Own->State ? static_cast<Tracker *>(Own->State)
+                          : startTracker(*Code, *Own);
+  return T ? T->run(Inputs) : nullptr;
+}
+
+} // namespace muxopt::idle
