@@ -153,8 +153,10 @@ void muxopt::registerExtensionPoints(PassBuilder &PB) {
           addFunctionPasses(MPM, RestoreDereferenceablePass<false>());
       }));
   PB.registerPeepholeEPCallback(
-      ifEnabled([](FunctionPassManager &FPM, const Options &) {
+      ifEnabled([](FunctionPassManager &FPM, const Options &Opts) {
         FPM.addPass(FoldHintsPass());
+        if (Opts.SkipIdle)
+          FPM.addPass(FoldIndicesPass());
       }));
   // A function's callees have been inlined here, and it has not been yet.
   PB.registerScalarOptimizerLateEPCallback(

@@ -32,8 +32,14 @@ inline constexpr uint32_t RunsAgain = 1;
 
 struct Slice {
   SliceCode *Code;
-  /// It always runs, so nothing is tracked for its sake.
-  uint64_t IsBusy;
+  enum Class : uint64_t {
+    Plain,
+    /// It always runs, so nothing is tracked for its sake.
+    Busy,
+    /// It is worth keeping what it last did, to do that again more cheaply.
+    Heavy,
+  };
+  Class Kind;
 };
 
 /// A pointer from which accesses are measured.
@@ -42,6 +48,7 @@ struct Base {
     Input,  ///< Lies at Offset in the inputs.
     Global, ///< Is Segment::Globals[Index].
     Field,  ///< Lies at Offset from the earlier base Index.
+    Local,  ///< Is the frame plus Offset.
     Frame,  ///< The last base.
   };
   Origin From;
@@ -85,7 +92,8 @@ struct Segment {
     /// it. The *key* is the start of them: the pointers that are bases.
     uint32_t KeyBytes, InputBytes;
     /// The *frame* lasts from one run to the next. It holds the inputs, and
-    /// then each value that leaves the slice that computes it.
+    /// then the segment's own local variables and each value that leaves the
+    /// slice that computes it.
     uint32_t FrameBytes;
     Mode Policy;
     /// What it costs to compare a line, to find it changed, and to call a

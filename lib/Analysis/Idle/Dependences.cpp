@@ -16,18 +16,6 @@ using namespace muxopt;
 static constexpr unsigned MaxRepeated = 4;
 static constexpr unsigned None = ~0U;
 
-static bool isOffset(const Value *V) {
-  const auto *GEP = dyn_cast<GetElementPtrInst>(V);
-  return GEP && GEP->hasAllConstantIndices();
-}
-
-Value *muxopt::stripOffset(Value *V) {
-  // Only the first link of a chain is free, as a chain may be very long.
-  return isOffset(V) && !isOffset(cast<User>(V)->getOperand(0))
-             ? cast<User>(V)->getOperand(0)
-             : V;
-}
-
 static void sortUnique(SmallVectorImpl<unsigned> &List) {
   sort(List);
   List.erase(unique(List), List.end());
@@ -268,7 +256,7 @@ void Dependences::Builder::connect(unsigned N) {
     Current.Work +=
         I->getNumOperands() > 1 && I->isTerminator() ? 1 : getWork(*I, TTI);
     Current.AlwaysRuns |= !Graph.Bases.isTracked(Print) &&
-                          Code.getControllers(I->getParent()).empty();
+                          !Code.Avoidable.contains(I->getParent());
   }
   erase_if(Current.Preds,
            [&](unsigned Pred) { return Pred == None || Pred == N; });

@@ -11,6 +11,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -21,6 +22,18 @@ using namespace muxopt;
 static constexpr unsigned MaxSteps = 256;
 /// So is one at the end of a longer chain of pointers.
 static constexpr unsigned MaxDepth = 8;
+
+static bool isOffset(const Value *V) {
+  const auto *GEP = dyn_cast<GetElementPtrInst>(V);
+  return GEP && GEP->hasAllConstantIndices();
+}
+
+Value *muxopt::stripOffset(Value *V) {
+  // Only the first link of a chain is free, as a chain may be very long.
+  return isOffset(V) && !isOffset(cast<User>(V)->getOperand(0))
+             ? cast<User>(V)->getOperand(0)
+             : V;
+}
 
 /// Offsets are small enough that no sum or product of two overflows, and that
 /// the distance between two fits a table.
@@ -122,7 +135,16 @@ bool Footprints::addExtents(Extent Bytes, unsigned &Budget,
       return true;
     if (Var->isThreadLocal())
       return false;
-  } else if (!isa<Argument, AllocaInst>(Ptr) && !Fields.contains(Ptr)) {
+  } else if (auto *Local = dyn_cast<AllocaInst>(Ptr)) {
+    const std::optional<TypeSize> Size = Local->getAllocationSize(DL);
+    if (!Local->isStaticAlloca() || !Size || Size->isScalable())
+      return false;
+    Bytes.Begin = std::max<int64_t>(Bytes.Begin, 0);
+    Bytes.End =
+        std::min(Bytes.End, static_cast<int64_t>(Size->getFixedValue()));
+    if (Bytes.Begin >= Bytes.End)
+      return false;
+  } else if (!isa<Argument>(Ptr) && !Fields.contains(Ptr)) {
     return false;
   }
   Result.Extents.push_back(Bytes);
@@ -146,23 +168,30 @@ Footprint Footprints::compute(Instruction &I) {
     return {Footprint::Barrier};
 
   Footprint Result;
-  auto Add = [&](Value *Ptr, uint64_t Size, bool IsWrite) {
+  auto Add = [&](Value *Ptr, ConstantRange Size, bool IsWrite) {
     unsigned Budget = MaxSteps;
-    return Size &&
-           addExtents({Ptr, 0, static_cast<int64_t>(Size), IsWrite, false},
-                      Budget, Result);
+    const auto Most =
+        static_cast<int64_t>(Size.getUnsignedMax().getZExtValue());
+    return Most && addExtents({Ptr, 0, Most, IsWrite, !Size.isSingleElement()},
+                              Budget, Result);
   };
   if (isSimpleAccess(I)) {
     if (Add(getLoadStorePointerOperand(&I),
-            DL.getTypeStoreSize(getLoadStoreType(&I)), isa<StoreInst>(I)))
+            APInt(64, DL.getTypeStoreSize(getLoadStoreType(&I))),
+            isa<StoreInst>(I)))
       return Result;
     return {isa<LoadInst>(I) ? Footprint::ReadsAnywhere : Footprint::Barrier};
   }
-  if (auto *Block = dyn_cast<MemIntrinsic>(&I); Block && !I.isVolatile()) {
-    const auto *Length = dyn_cast<ConstantInt>(Block->getLength());
-    auto *Copy = dyn_cast<MemTransferInst>(Block);
-    if (Length && Add(Block->getRawDest(), Length->getZExtValue(), true) &&
-        (!Copy || Add(Copy->getRawSource(), Length->getZExtValue(), false)))
+  LibFunc Callee = NotLibFunc;
+  const bool IsComparison =
+      isa<CallInst>(I) && TLI.getLibFunc(cast<CallInst>(I), Callee) &&
+      (Callee == LibFunc_memcmp || Callee == LibFunc_bcmp);
+  if (IsComparison ||
+      (isa<MemSetInst, MemTransferInst>(I) && !I.isVolatile())) {
+    const ConstantRange Length =
+        SE.getUnsignedRange(SE.getSCEV(I.getOperand(2)));
+    if (Add(I.getOperand(0), Length, !IsComparison) &&
+        (isa<MemSetInst>(I) || Add(I.getOperand(1), Length, false)))
       return Result;
     return {Footprint::Barrier};
   }
@@ -204,8 +233,24 @@ void Footprints::noteField(LoadInst &Load, const Footprint &Print) {
       Depth};
 }
 
-Footprints::Footprints(Function &F, ScalarEvolution &SE)
-    : DL(F.getDataLayout()), SE(SE) {
+/// An estimate lies within its object if other accesses show that the object
+/// reaches so far.
+void Footprints::confirmEstimates() {
+  DenseMap<const Value *, int64_t> Sizes;
+  for (const Footprint &Print : make_second_range(Prints))
+    for (const Extent &E : Print.Extents)
+      if (int64_t &Size = Sizes[getLeader(E.Base)]; !E.IsEstimate)
+        Size = std::max(Size, E.End);
+  for (Footprint &Print : make_second_range(Prints))
+    for (Extent &E : Print.Extents)
+      if (E.IsEstimate && E.Begin >= 0)
+        E.IsEstimate = E.End > Sizes[getLeader(E.Base)] &&
+                       static_cast<uint64_t>(E.End) > getReadableBytes(*E.Base);
+}
+
+Footprints::Footprints(Function &F, ScalarEvolution &SE,
+                       const TargetLibraryInfo &TLI)
+    : DL(F.getDataLayout()), SE(SE), TLI(TLI) {
   DenseMap<const Value *, unsigned> Accesses;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *BB) {
@@ -220,6 +265,7 @@ Footprints::Footprints(Function &F, ScalarEvolution &SE)
       if (Print.Kind != Footprint::Known || !Print.Extents.empty())
         Prints[&I] = std::move(Print);
     }
+  confirmEstimates();
   // A pointer that is seldom used may well lead into a container, and change
   // all the time.
   for (Footprint &Print : make_second_range(Prints))

@@ -7,8 +7,10 @@
 #include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Policy.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -27,12 +29,15 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM) {
       (!IsStressed && F.hasFnAttribute(Attribute::Cold)))
     return;
 
-  Prints = std::make_unique<Footprints>(
-      F, FAM.getResult<ScalarEvolutionAnalysis>(F));
+  Prints =
+      std::make_unique<Footprints>(F, FAM.getResult<ScalarEvolutionAnalysis>(F),
+                                   FAM.getResult<TargetLibraryAnalysis>(F));
   std::mt19937_64 RNG(Opts.Seed ^ xxh3_64bits(F.getName()));
   for (Segment &Code :
        findSegments(F, *Prints, FAM.getResult<DominatorTreeAnalysis>(F),
                     FAM.getResult<PostDominatorTreeAnalysis>(F), MinSize)) {
+    Code.IsInCycle =
+        FAM.getResult<CycleAnalysis>(F).getCycle(Code.End->getParent());
     SegmentPlan &Plan = Segments.emplace_back(
         std::move(Code), *Prints, FAM.getResult<TargetIRAnalysis>(F));
     if (Plan.Graph.nodes().empty() || !Plan.Graph.getBases().areReadable())

@@ -6,12 +6,36 @@
 
 #include "muxopt/Analysis/Idle/SegmentBases.h"
 #include "muxopt/Cost/Parameters.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+/// Whether all that is done with \p Local is to access it within a segment. It
+/// can then live in the frame, where nothing else overwrites it between runs.
+static bool isPrivate(const AllocaInst &Local, const Footprints &Prints,
+                      function_ref<bool(const Value *)> IsInside) {
+  if (Local.getAlign() > idle::LineBytes ||
+      *Local.getAllocationSize(Local.getDataLayout()) > param::MaxTrackedBytes)
+    return false;
+  SmallSetVector<const Value *, 16> Pointers;
+  Pointers.insert(&Local);
+  for (size_t Next = 0; Next != Pointers.size(); ++Next)
+    for (const Use &U : Pointers[Next]->uses()) {
+      auto *User = cast<Instruction>(U.getUser());
+      if (stripOffset(User) == &Local ||
+          (IsInside(User) && isa<GetElementPtrInst, SelectInst, PHINode>(User)))
+        Pointers.insert(User);
+      else if (Prints.get(*User).Kind != Footprint::Ignorable &&
+               (!IsInside(User) || !User->mayReadOrWriteMemory() ||
+                (isa<StoreInst>(User) && U.getOperandNo() == 0)))
+        return false;
+    }
+  return true;
+}
 
 SegmentBases::SegmentBases(const Segment &Code, const Footprints &Prints,
                            function_ref<bool(const Value *)> IsInside) {
@@ -23,6 +47,9 @@ SegmentBases::SegmentBases(const Segment &Code, const Footprints &Prints,
     New.IsLive = isa<GlobalVariable, AllocaInst>(Ptr);
     if (isa<GlobalVariable>(Ptr)) {
       New.From = idle::Base::Global;
+    } else if (const auto *Local = dyn_cast<AllocaInst>(Ptr)) {
+      if (!Code.IsInCycle && isPrivate(*Local, Prints, IsInside))
+        New.From = idle::Base::Local;
     } else if (IsInside(Ptr)) {
       const Extent Place = Prints.getField(*cast<LoadInst>(Ptr));
       New = {Ptr, idle::Base::Field, Recurse(Place.Base, Recurse), Place.Begin};
@@ -38,13 +65,10 @@ SegmentBases::SegmentBases(const Segment &Code, const Footprints &Prints,
   for (Instruction *I : Code.Body) {
     const Footprint &Print = Prints.get(*I);
     for (const Extent &E : Print.Extents)
-      if (const unsigned Index = Add(E.Base, Add); !E.IsEstimate) {
-        Bases[Index].Begin = std::min(Bases[Index].Begin, E.Begin);
-        Bases[Index].End = std::max(Bases[Index].End, E.End);
-      }
+      Add(E.Base, Add);
     // An address that is chosen among several bases proves none of them.
     if (isa<LoadInst, StoreInst>(I) && !Print.Extents.empty() &&
-        Code.getControllers(I->getParent()).empty())
+        !Code.Avoidable.contains(I->getParent()))
       if (auto It =
               Indices.find(getUnderlyingObject(getLoadStorePointerOperand(I)));
           It != Indices.end())
@@ -61,8 +85,7 @@ bool SegmentBases::areReadable() const {
 bool SegmentBases::isTracked(const Extent &E) const {
   const Base &B = Bases[getIndex(E.Base)];
   // What follows an object on the heap may be unmapped at any time.
-  if (!isa<GlobalVariable, AllocaInst>(B.Pointer) &&
-      (E.Begin < B.Begin || E.End > B.End))
+  if (E.IsEstimate && !isa<GlobalVariable, AllocaInst>(B.Pointer))
     return false;
   // Most globals that are only read turn out to be constant tables.
   return B.IsLive &&

@@ -193,6 +193,8 @@ void SegmentFinder::walk(BasicBlock *BB) {
     add(Exit);
     for (BasicBlock *Inner : S->Inside) {
       Blocks[Inner].IsTaken = true;
+      if (!PDT.dominates(Inner, BB))
+        Open.Avoidable.insert(Inner);
       for (Instruction &I : *Inner)
         add(I);
     }

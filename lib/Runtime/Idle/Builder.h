@@ -7,28 +7,34 @@
 #ifndef MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
 #define MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
 
-#include "Instance.h"
+#include "Runner.h"
 
 namespace muxopt::idle {
 
 /// Makes the tables of an instance, and checks what the compiler has assumed.
 class Builder {
 public:
-  Builder(const Segment &Code, Instance &State) : Code(Code), State(State) {}
+  Builder(const Segment &Code, const Engine &How, Instance &State)
+      : Code(Code), How(How), State(State) {}
 
   /// Fills a new instance. Returns false if the slices cannot stand for the
   /// original code at these addresses, or if memory has run out.
   bool build(const void *Inputs) {
     if (!State.Frame.allocate(Code.Info.FrameBytes / LineBytes) ||
-        !State.LastWork.allocate(Code.Info.NumSlices) || !findBases(Inputs) ||
+        !State.Slices.allocate(Code.Info.NumSlices) || !findBases(Inputs) ||
         !areBasesDisjoint())
       return false;
+    memcpy(State.Frame.begin(), Inputs, Code.Info.KeyBytes);
+    if (Code.Info.KeyBytes)
+      State.First = *static_cast<void *const *>(Inputs);
     for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice) {
       insert(State.Awake, Slice);
-      if (Code.Slices[Slice].IsBusy)
-        insert(State.Busy, Slice);
+      if (How.Checks)
+        insert(State.Checked, Slice);
+      State.Slices[Slice].Code = Code.Slices[Slice].Code;
+      State.Slices[Slice].IsBusy = Code.Slices[Slice].Kind == Slice::Busy;
     }
-    return findLines() && findRuns() && findOutputs();
+    return findLines() && findRuns() && findOutputs() && findRecordings();
   }
 
 private:
@@ -52,38 +58,45 @@ private:
 
   SpanList getSpans(unsigned Base) const {
     return {Code.Spans + (Base ? Code.Bases[Base - 1].SpansEnd : 0),
-            Code.Spans + Code.Bases[Base].SpansEnd, State.Bases[Base]};
+            Code.Spans + Code.Bases[Base].SpansEnd, Bases[Base]};
   }
   bool isWatched(const Span &S) const {
-    return S.Flags & Span::Watched && !contains(State.Busy, S.Slice);
+    return S.Flags & Span::Watched && !State.Slices[S.Slice].IsBusy;
   }
   static uintptr_t getAddress(const Line &L) {
     return reinterpret_cast<uintptr_t>(L.Address);
   }
 
+  /// The bytes from \p Begin up to \p End, in the line at \p Start.
+  static uint64_t getMask(uintptr_t Begin, uintptr_t End, uintptr_t Start) {
+    const uint64_t All = ~uint64_t(0);
+    return (Begin > Start ? All << (Begin - Start) : All) &
+           (End < Start + LineBytes ? All >> (Start + LineBytes - End) : All);
+  }
+
   bool findBases(const void *Inputs) {
-    if (!State.Bases.allocate(Code.Info.NumBases) ||
+    if (!Bases.allocate(Code.Info.NumBases) ||
         !State.Fields.allocate(Code.Info.NumBases) ||
         !Info.allocate(Code.Info.NumBases))
       return false;
     for (unsigned Index = 0; Index != Code.Info.NumBases; ++Index) {
       const Base &B = Code.Bases[Index];
-      uintptr_t &Value = State.Bases[Index];
+      uintptr_t &Value = Bases[Index];
       if (B.From == Base::Input) {
         memcpy(&Value, static_cast<const char *>(Inputs) + B.Offset,
                sizeof Value);
       } else if (B.From == Base::Field) {
-        const uintptr_t Address = State.Bases[B.Index] + B.Offset;
+        const uintptr_t Address = Bases[B.Index] + B.Offset;
         if (Address % sizeof Value || !isReadable(Address))
           return false;
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         const auto *Field = reinterpret_cast<const uintptr_t *>(Address);
         Value = *Field;
         State.Fields[State.NumFields++] = {Field, Value};
+      } else if (B.From == Base::Global) {
+        Value = reinterpret_cast<uintptr_t>(Code.Globals[B.Index]);
       } else {
-        Value = B.From == Base::Global
-                    ? reinterpret_cast<uintptr_t>(Code.Globals[B.Index])
-                    : reinterpret_cast<uintptr_t>(State.Frame.begin());
+        Value = reinterpret_cast<uintptr_t>(State.Frame.begin()) + B.Offset;
       }
       if (!measure(Index))
         return false;
@@ -134,7 +147,7 @@ private:
         const Span Pointer{B.Offset, sizeof(uintptr_t), 0, Span::Reads};
         if (B.From == Base::Field &&
             overwrites(getSpans(Writer),
-                       {&Pointer, &Pointer + 1, State.Bases[B.Index]}))
+                       {&Pointer, &Pointer + 1, Bases[B.Index]}))
           return false;
         if (Other != Writer && Info[Writer].Begin < Info[Other].End &&
             Info[Other].Begin < Info[Writer].End &&
@@ -177,12 +190,7 @@ private:
           ++First;
         for (size_t Index = First;
              Index < Last && getAddress(State.Lines[Index]) < End; ++Index) {
-          const uintptr_t Start = getAddress(State.Lines[Index]);
-          const uint64_t All = ~uint64_t(0);
-          Visit(S, Index,
-                (Begin > Start ? All << (Begin - Start) : All) &
-                    (End < Start + LineBytes ? All >> (Start + LineBytes - End)
-                                             : All));
+          Visit(S, Index, getMask(Begin, End, getAddress(State.Lines[Index])));
         }
       }
       First = Last > First ? Last : First;
@@ -192,7 +200,7 @@ private:
   bool findLines() {
     size_t Count = 0;
     forEachWatchedLine([&](unsigned, uintptr_t) { ++Count; });
-    if (!State.Lines.allocate(Count) || !State.Shadow.allocate(Count))
+    if (!State.Lines.allocate(Count))
       return false;
     const unsigned FrameBase = Code.Info.NumBases - 1;
     bool AllReadable = true;
@@ -205,11 +213,9 @@ private:
         AllReadable &= isReadable(Address);
       LastPage = Address / PageBytes;
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      State.Lines[Count++].Address =
-          reinterpret_cast<const LineCopy *>(Address);
+      State.Lines[Count++].Address = reinterpret_cast<LineCopy *>(Address);
       Info[Base].LinesEnd = Count;
-      if (Base != FrameBase ||
-          Address < State.Bases[Base] + Code.Info.InputBytes)
+      if (Base != FrameBase || Address < Bases[Base] + Code.Info.InputBytes)
         State.NumEntryLines = Count;
     });
     return AllReadable;
@@ -247,42 +253,114 @@ private:
     return true;
   }
 
+  /// Makes room for a copy of each of \p Lines, and for a vector after the
+  /// last.
+  bool allocateCopies(Array<char> &Copies, const Array<Line> &Lines) const {
+    size_t Bytes = LineBytes;
+    for (const Line &L : Lines)
+      Bytes += L.getCopyBytes(How.Packs);
+    return Copies.allocate(Bytes);
+  }
+
   bool findOutputs() {
-    const unsigned NumSlices = Code.Info.NumSlices;
-    // One past the last line that has been listed for each slice. Spans are
-    // sorted, so no earlier one can be new.
-    uint32_t Listed[MaxSlices];
+    Array<uint32_t> Offsets;
+    if (!allocateCopies(State.Shadow, State.Lines) ||
+        !Offsets.allocate(State.Lines.size() + 1))
+      return false;
+    for (size_t Index = 0; Index != State.Lines.size(); ++Index)
+      Offsets[Index + 1] =
+          Offsets[Index] + State.Lines[Index].getCopyBytes(How.Packs);
+
     auto ForEachOutput = [&](auto Visit) {
-      memset(Listed, 0, sizeof Listed);
-      forEachPart([&](const Span &S, size_t Index, uint64_t) {
+      // One past the last line that has been listed for each slice. Spans are
+      // sorted, so no earlier one can be new.
+      uint32_t Listed[MaxSlices] = {};
+      forEachPart([&](const Span &S, uint32_t Index, uint64_t) {
         if (S.Flags & Span::Writes && Index >= Listed[S.Slice]) {
           Listed[S.Slice] = Index + 1;
-          Visit(S.Slice, Index);
+          Visit(State.Slices[S.Slice], Index);
         }
       });
     };
-    Array<uint32_t> &First = State.FirstOutputs;
-    if (!First.allocate(NumSlices + 2))
+    ForEachOutput([](Instance::SliceState &S, uint32_t) { ++S.NumOutputs; });
+    uint32_t Count = 0;
+    for (Instance::SliceState &S : State.Slices) {
+      S.FirstOutput = Count;
+      Count += S.NumOutputs;
+      S.NumOutputs = 0;
+    }
+    if (!State.Outputs.allocate(Count))
       return false;
-    ForEachOutput([&](unsigned Slice, size_t) { ++First[Slice + 2]; });
-    for (unsigned Slice = 0; Slice != NumSlices; ++Slice)
-      First[Slice + 2] += First[Slice + 1];
-    if (!State.Outputs.allocate(First[NumSlices + 1]))
-      return false;
-    ForEachOutput([&](unsigned Slice, size_t Index) {
-      State.Outputs[First[Slice + 1]++] = {State.Lines[Index], 0, Index};
+    ForEachOutput([&](Instance::SliceState &S, uint32_t Index) {
+      State.Outputs[S.FirstOutput + S.NumOutputs++] = {State.Lines[Index], 0,
+                                                       Index, Offsets[Index]};
     });
     forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
-      if (S.Flags & Span::Reads)
-        for (uint32_t Out = First[S.Slice]; Out != First[S.Slice + 1]; ++Out)
-          if (State.Outputs[Out].Index == Index)
-            State.Outputs[Out].Read |= Mask;
+      const Instance::SliceState &Reader = State.Slices[S.Slice];
+      for (uint32_t Out = 0; S.Flags & Span::Reads && Out != Reader.NumOutputs;
+           ++Out)
+        if (Output &O = State.Outputs[Reader.FirstOutput + Out];
+            O.Index == Index)
+          O.Read |= Mask;
     });
     return true;
   }
 
+  bool findRecordings() {
+    struct {
+      uintptr_t LastLine;
+      size_t Count;
+    } Progress[MaxSlices];
+    auto ForEachLine = [&](auto Visit) {
+      memset(Progress, 0, sizeof Progress);
+      for (unsigned Base = 0; Base != Code.Info.NumBases; ++Base) {
+        const SpanList Spans = getSpans(Base);
+        for (const Span &S : Spans) {
+          if (Code.Slices[S.Slice].Kind != Slice::Heavy ||
+              Info[Base].IsConstant ||
+              (!isWatched(S) && Code.Bases[Base].From != Base::Frame))
+            continue;
+          const uintptr_t Begin = Spans.getBegin(S), End = Spans.getEnd(S);
+          for (uintptr_t At = Begin & -uintptr_t(LineBytes); At < End;
+               At += LineBytes) {
+            auto &[LastLine, Count] = Progress[S.Slice];
+            Count += At != LastLine;
+            LastLine = At;
+            Visit(S.Slice, Count - 1, At, getMask(Begin, End, At));
+          }
+        }
+      }
+    };
+    ForEachLine([](auto...) {});
+    size_t Count = 0;
+    for (const auto &P : Progress)
+      Count += P.Count != 0;
+    if (!State.Recordings.allocate(Count))
+      return false;
+    for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice)
+      if (Progress[Slice].Count) {
+        State.Slices[Slice].Last = &State.Recordings[--Count];
+        if (!State.Slices[Slice].Last->Lines.allocate(Progress[Slice].Count))
+          return false;
+      }
+    ForEachLine(
+        [&](unsigned Slice, size_t Index, uintptr_t Address, uint64_t Mask) {
+          Line &L = State.Slices[Slice].Last->Lines[Index];
+          // NOLINTNEXTLINE(performance-no-int-to-ptr)
+          L.Address = reinterpret_cast<LineCopy *>(Address);
+          L.Watched |= Mask;
+        });
+    for (Recording &R : State.Recordings)
+      if (!allocateCopies(R.Before, R.Lines) ||
+          !allocateCopies(R.After, R.Lines))
+        return false;
+    return true;
+  }
+
   const Segment &Code;
+  const Engine &How;
   Instance &State;
+  Array<uintptr_t> Bases;
   Array<BaseInfo> Info;
 };
 

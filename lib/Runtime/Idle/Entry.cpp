@@ -50,7 +50,7 @@ inline void endThread(void *) {
     __cxa_thread_atexit_impl(endThread, nullptr,
                              static_cast<void *>(&__dso_handle));
   Own.State = Trackers =
-      new (Memory) Tracker(Code, Own, pickRunFunction(isChecking()), Trackers);
+      new (Memory) Tracker(Code, Own, Engine::pick(isChecking()), Trackers);
   return Trackers;
 }
 

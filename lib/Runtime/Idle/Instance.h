@@ -19,9 +19,6 @@ inline constexpr unsigned SetWords = MaxSlices / 64;
 inline void insert(SliceSet &Set, unsigned Slice) {
   Set[Slice / 64] |= uint64_t(1) << (Slice % 64);
 }
-inline bool contains(const SliceSet &Set, unsigned Slice) {
-  return Set[Slice / 64] >> (Slice % 64) & 1;
-}
 
 struct alignas(LineBytes) LineCopy {
   char Bytes[LineBytes];
@@ -29,9 +26,14 @@ struct alignas(LineBytes) LineCopy {
 
 /// A line of memory. Each mask has a bit for each of its bytes.
 struct Line {
-  const LineCopy *Address;
+  LineCopy *Address;
   /// The bytes that some slice watches.
   uint64_t Watched;
+
+  /// How much room a copy of it takes; see Vectors.h.
+  size_t getCopyBytes(bool IsPacked) const {
+    return IsPacked ? __builtin_popcountll(Watched) : LineBytes;
+  }
 };
 
 /// Cuts a line into *runs* of bytes that the same slices watch.
@@ -47,7 +49,19 @@ struct Output {
   Line Place;
   /// If the slice changes one of these bytes, it has not yet settled.
   uint64_t Read;
-  uint64_t Index;
+  /// Its place among the lines, and in the shadow.
+  uint32_t Index, ShadowOffset;
+};
+
+/// The last run of a heavy slice. A slice never falls idle if other code keeps
+/// clearing what it writes, but if it starts from the same bytes as last time,
+/// it is enough to make the same changes.
+struct Recording {
+  /// All the bytes that it may touch.
+  Array<Line> Lines;
+  Array<char> Before, After;
+  /// What the slice returned, or 0 if there is no run to replay.
+  uint32_t Result;
 };
 
 /// What one thread remembers of a segment, for one value of its key.
@@ -57,22 +71,19 @@ struct Output {
 /// the memory, even if it is freed and used for another model.
 struct Instance {
   SliceSet Awake;
+  /// These run even while they are not awake, to check that nothing changes.
+  SliceSet Checked;
   Array<Line> Lines;
-  Array<LineCopy> Shadow;
+  Array<char> Shadow;
   /// The lines before this one are compared on entry. The others are the
   /// frame's.
   size_t NumEntryLines;
-  Array<Runs> LineRuns;
-  Array<SliceSet> Watchers;
-  /// Those of slice S are from FirstOutputs[S] up to FirstOutputs[S + 1].
-  Array<Output> Outputs;
-  Array<uint32_t> FirstOutputs;
-  /// These slices are always awake, and watch nothing.
-  SliceSet Busy;
-
+  /// The sum of LastWork. The original code would take the same branches.
+  uint64_t TotalWork;
   Array<LineCopy> Frame;
-  /// The value of each base.
-  Array<uintptr_t> Bases;
+  /// The first pointer of the key.
+  void *First;
+
   struct Field {
     const uintptr_t *Address;
     uintptr_t Value;
@@ -81,10 +92,23 @@ struct Instance {
   Array<Field> Fields;
   size_t NumFields;
 
-  /// The work of each slice when it last ran, and the sum. The original code
-  /// would take the same branches.
-  Array<uint32_t> LastWork;
-  uint64_t TotalWork;
+  /// For each line.
+  Array<Runs> LineRuns;
+  Array<SliceSet> Watchers;
+
+  struct SliceState {
+    SliceCode *Code;
+    /// Its Outputs, and its Recording if it is heavy.
+    uint32_t FirstOutput, NumOutputs;
+    Recording *Last;
+    /// Its work when it last ran.
+    uint32_t LastWork;
+    /// It is always awake, and watches nothing.
+    bool IsBusy;
+  };
+  Array<SliceState> Slices;
+  Array<Output> Outputs;
+  Array<Recording> Recordings;
 
   /// Whether the tables are still for the right addresses.
   bool hasSameFields() const {

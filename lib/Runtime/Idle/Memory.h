@@ -25,12 +25,12 @@ public:
   Array() = default;
   Array(const Array &) = delete;
   Array &operator=(const Array &) = delete;
-  ~Array() { free(Items); }
+  ~Array() { clear(); }
 
   bool allocate(size_t NewCount) {
     constexpr size_t Alignment = 64;
     const size_t Bytes = (NewCount * sizeof(T) / Alignment + 1) * Alignment;
-    free(Items);
+    clear();
     Items = static_cast<T *>(aligned_alloc(Alignment, Bytes));
     Count = Items ? NewCount : 0;
     return Items && memset(static_cast<void *>(Items), 0, Bytes);
@@ -42,6 +42,12 @@ public:
   T &operator[](size_t Index) const { return Items[Index]; }
 
 private:
+  void clear() {
+    for (T &Item : *this)
+      Item.~T();
+    free(Items);
+  }
+
   T *Items = nullptr;
   size_t Count = 0;
 };

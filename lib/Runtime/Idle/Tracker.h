@@ -8,7 +8,6 @@
 #define MUXOPT_LIB_RUNTIME_IDLE_TRACKER_H
 
 #include "Builder.h"
-#include "Runner.h"
 #include <new>
 
 namespace muxopt::idle {
@@ -21,8 +20,8 @@ namespace muxopt::idle {
 /// row. No clock is read, so a program makes the same choices every time.
 class Tracker {
 public:
-  Tracker(const Segment &Code, Slot &Own, RunFunction *Run, Tracker *Next)
-      : Next(Next), Code(Code), Own(Own), Run(Run) {}
+  Tracker(const Segment &Code, Slot &Own, Engine How, Tracker *Next)
+      : Next(Next), Code(Code), Own(Own), How(How) {}
   Tracker(const Tracker &) = delete;
   Tracker &operator=(const Tracker &) = delete;
   ~Tracker() {
@@ -42,7 +41,7 @@ public:
       Frame = State.Frame.begin();
       if (Code.Info.InputBytes != Code.Info.KeyBytes)
         memcpy(Frame, Inputs, Code.Info.InputBytes);
-      const Effort E = Run(Code, State);
+      const Effort E = How.Run(Code, State);
       Spent += E.Work + (E.Lines * Code.Info.LineWork) +
                (E.Changes * Code.Info.ChangeWork) +
                (E.Calls * Code.Info.CallWork);
@@ -175,10 +174,8 @@ private:
       Clear();
     if (++R.Sightings < RunsBeforeBuilding && Code.Info.Policy != Mode::Eager)
       return false;
-    R.IsBuilt = Builder(Code, R.State).build(Inputs);
-    if (R.IsBuilt)
-      memcpy(R.State.Frame.begin(), Inputs, Code.Info.KeyBytes);
-    else
+    R.IsBuilt = Builder(Code, How, R.State).build(Inputs);
+    if (!R.IsBuilt)
       Clear();
     return R.IsBuilt;
   }
@@ -203,7 +200,7 @@ private:
 
   const Segment &Code;
   Slot &Own;
-  RunFunction *const Run;
+  const Engine How;
   Record *Last = nullptr;
   /// The costs, in this window, of tracking and of the original code.
   uint64_t Spent = 0, Original = 0;

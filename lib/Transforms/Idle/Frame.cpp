@@ -31,11 +31,12 @@ SliceContents::SliceContents(const SegmentPlan &Plan, const Slice &S) {
     if (Seen.insert(I->getParent()).second)
       for_each(Plan.Code.getControllers(I->getParent()), NeedBranch);
     if (auto *Phi = dyn_cast<PHINode>(I))
-      for (BasicBlock *Pred : Phi->blocks())
+      for (BasicBlock *Pred : Phi->blocks()) {
         if (Pred->getTerminator()->getNumSuccessors() > 1)
           NeedBranch(Pred->getTerminator());
         else
           All.insert(Pred->getTerminator());
+      }
   }
 
   for (Instruction *I : All) {
@@ -75,6 +76,8 @@ Frame::Frame(const SegmentPlan &Plan, ArrayRef<SliceContents> Slices) {
     if (B.From == idle::Base::Input) {
       Inputs.insert(B.Pointer);
       add(B.Pointer, DL);
+    } else if (B.From == idle::Base::Local) {
+      Locals[B.Pointer] = 0;
     }
   KeyBytes = Bytes;
 
@@ -83,13 +86,18 @@ Frame::Frame(const SegmentPlan &Plan, ArrayRef<SliceContents> Slices) {
     for (Value *V : S.Imports)
       if (Plan.Graph.contains(V))
         Shared.insert(V);
-      else if (Inputs.insert(V))
+      else if (!Locals.contains(V) && Inputs.insert(V))
         add(V, DL);
   InputBytes = Bytes;
 
   // Only lines that hold inputs are compared on entry. What one slice writes
   // lies together, so that few are compared after it.
   Bytes = alignTo(Bytes, idle::LineBytes);
+  for (auto &[Local, Offset] : Locals) {
+    Offset = Bytes;
+    Bytes += alignTo(*cast<AllocaInst>(Local)->getAllocationSize(DL),
+                     idle::LineBytes);
+  }
   for (const Slice &S : Plan.Slices)
     for (unsigned N : S.Nodes)
       for (Instruction *I : Plan.Graph.nodes()[N].Own)

@@ -10,10 +10,12 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
 #include "muxopt/Transforms/Idle/Passes.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -22,9 +24,8 @@ using namespace llvm::PatternMatch;
 using namespace muxopt;
 
 namespace {
-/// A function that returns a reference to an element of an array, as an
-/// `operator[]` does. The reference proves that the index is within the array;
-/// a pointer could also be its end.
+/// A function that returns the address of an element of an array, as an
+/// `operator[]` does.
 struct Subscript {
   unsigned Parameter;
   uint64_t Length;
@@ -32,11 +33,9 @@ struct Subscript {
 } // namespace
 
 static std::optional<Subscript> matchSubscript(const Function &F) {
-  const AttributeSet Result = F.getAttributes().getRetAttrs();
+
   if (F.size() != 1 || F.isInterposable() ||
-      !isa<ReturnInst>(F.front().back()) ||
-      (!Result.getDereferenceableBytes() &&
-       !Result.hasAttribute(attr::DroppedDereferenceable)))
+      !isa<ReturnInst>(F.front().back()) || F.getReturnType()->isVoidTy())
     return std::nullopt;
   const auto *GEP = dyn_cast<GetElementPtrInst>(F.front().back().getOperand(0));
   if (!GEP || GEP->getNumIndices() != 2 || !match(GEP->getOperand(1), m_Zero()))
@@ -50,23 +49,27 @@ static std::optional<Subscript> matchSubscript(const Function &F) {
   return Subscript{Index->getArgNo(), Array->getNumElements()};
 }
 
-/// Whether \p Index is worth a marker. That would hide a loop's counter from
-/// the unroller, and ScalarEvolution can bound a counter.
-static bool isData(const Value *Index) {
-  constexpr unsigned MaxSteps = 8;
-  SmallVector<const Value *, 8> Sources{Index};
-  for (size_t Next = 0; Next != Sources.size() && Next != MaxSteps; ++Next)
-    if (isa<LoadInst, CallBase>(Sources[Next]))
-      return true;
-    else if (isa<BinaryOperator, CastInst, SelectInst>(Sources[Next]))
-      append_range(Sources, cast<User>(Sources[Next])->operand_values());
-    else if (const auto *Phi = dyn_cast<PHINode>(Sources[Next]))
-      append_range(Sources, Phi->incoming_values());
-  return false;
+/// Whether \p Call is worth a marker. In a small helper, that would keep a loop
+/// from becoming a `memcpy` or vector code.
+static bool isWorthNoting(const CallBase &Call, unsigned Parameter,
+                          DenseMap<const Function *, bool> &IsModel) {
+  // A reference proves that the index is within the array. A pointer could also
+  // be its end, but clang gives that neither of these attributes.
+  if (isa<Constant>(Call.getArgOperand(Parameter)) ||
+      !Call.hasRetAttr(Attribute::NonNull) || !Call.getRetAlign())
+    return false;
+  const Function &F = *Call.getFunction();
+  auto [It, IsNew] = IsModel.try_emplace(&F);
+  if (IsNew)
+    It->second = F.getInstructionCount() >= param::MinSegmentSize &&
+                 getPolicy(F) != Policy::Off &&
+                 !F.hasFnAttribute(Attribute::Cold);
+  return It->second;
 }
 
 PreservedAnalyses NoteIndicesPass::run(Module &M, ModuleAnalysisManager &) {
   PreservedAnalyses PA = PreservedAnalyses::all();
+  DenseMap<const Function *, bool> IsModel;
   for (Function &F : M) {
     const std::optional<Subscript> S = matchSubscript(F);
     if (!S)
@@ -74,8 +77,7 @@ PreservedAnalyses NoteIndicesPass::run(Module &M, ModuleAnalysisManager &) {
     for (User *U : F.users()) {
       auto *Call = dyn_cast<CallBase>(U);
       if (!Call || Call->getCalledFunction() != &F ||
-          !isData(Call->getArgOperand(S->Parameter)) ||
-          getPolicy(*Call->getFunction()) == Policy::Off)
+          !isWorthNoting(*Call, S->Parameter, IsModel))
         continue;
       IRBuilder<> B(Call);
       Use &Index = Call->getArgOperandUse(S->Parameter);
@@ -86,6 +88,19 @@ PreservedAnalyses NoteIndicesPass::run(Module &M, ModuleAnalysisManager &) {
     }
   }
   return PA;
+}
+
+PreservedAnalyses FoldIndicesPass::run(Function &F, FunctionAnalysisManager &) {
+  Change Result = Change::None;
+  if (F.getParent()->getFunction(IndexMarkerName))
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (const std::optional<BoundedIndex> Bounded = getBoundedIndex(I);
+          Bounded && isa<Constant>(Bounded->Index)) {
+        I.replaceAllUsesWith(Bounded->Index);
+        I.eraseFromParent();
+        Result = Change::Instructions;
+      }
+  return getPreserved(Result);
 }
 
 PreservedAnalyses EraseIndicesPass::run(Module &M, ModuleAnalysisManager &) {

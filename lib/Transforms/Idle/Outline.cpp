@@ -130,14 +130,14 @@ void Outliner::copyInstructions() {
 /// needs of it. Phis get their operands later.
 void Outliner::connect(Instruction &Old, Instruction &Copy) {
   if (!isa<PHINode>(Old) && !Contents.Lent.contains(&Old))
-    for (Use &U : Copy.operands())
+    for (Use &U : Copy.operands()) {
+      const bool IsBorrowed =
+          U.getOperandNo() == 0 && Contents.Borrowed.contains(&Old);
       if (auto *Succ = dyn_cast<BasicBlock>(U))
         U = getTarget(Succ);
       else
-        U = getValue(U.getOperandNo() == 0 && Contents.Borrowed.contains(&Old)
-                         ? &Old
-                         : U.get(),
-                     Copy);
+        U = getValue(IsBorrowed ? &Old : U.get(), Copy);
+    }
   if (!Own.contains(&Old) || !Layout.contains(&Old))
     return;
   Value *Result =
@@ -189,6 +189,11 @@ void Outliner::run() {
   BasicBlock *Entry = BasicBlock::Create(New.getContext(), "entry", &New);
   if (Value *First = Layout.getFirst())
     Copies[First] = New.getArg(0);
+  B.SetInsertPoint(Entry);
+  for (auto [Local, Offset] : Layout.Locals)
+    if (Contents.Imports.contains(Local))
+      Copies[Local] =
+          B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), New.getArg(1), Offset);
   copyInstructions();
   // The first block of a slice depends on no branch.
   BranchInst::Create(Entry->getNextNode(), Entry);
@@ -257,7 +262,9 @@ Function *muxopt::outlineSlice(const SegmentPlan &Plan, unsigned Index,
                      A.getKindAsEnum()))
       New->addFnAttr(A);
   New->setDoesNotThrow();
-  New->addParamAttr(1, Attribute::NoAlias);
+  // A pointer to a local variable may come from another slice.
+  if (Layout.Locals.empty())
+    New->addParamAttr(1, Attribute::NoAlias);
   if (Layout.Bytes)
     New->addDereferenceableParamAttr(1, Layout.Bytes);
   if (const uint64_t Bytes =

@@ -27,6 +27,8 @@ struct Emitted {
   const SegmentPlan *Plan;
   Frame Layout;
   GlobalVariable *Tables;
+  /// The blocks that start with its first instruction, and with its end.
+  BasicBlock *Original = nullptr, *Join = nullptr;
 };
 } // namespace
 
@@ -70,13 +72,9 @@ static void mergeResults(const Emitted &S, Value *Start, BasicBlock &Tracked,
 }
 
 static void addTrackedPath(const Emitted &S, AllocaInst &Inputs) {
-  Instruction *First = S.Plan->Code.Body.front(), *End = S.Plan->Code.End;
-  Function &F = *First->getFunction();
-  BasicBlock *Join = End->getParent()->splitBasicBlock(End, "idle.join");
-  BasicBlock *Last = Join->getSinglePredecessor(), *Head = First->getParent();
-  BasicBlock *Original = Head->splitBasicBlock(First, "idle.original");
-  if (Last == Head)
-    Last = Original;
+  BasicBlock *Original = S.Original, *Head = Original->getSinglePredecessor();
+  BasicBlock *Join = S.Join, *Last = Join->getSinglePredecessor();
+  Function &F = *Head->getParent();
   auto *Ask = BasicBlock::Create(F.getContext(), "idle.ask", &F, Original);
   auto *Tracked =
       BasicBlock::Create(F.getContext(), "idle.tracked", &F, Original);
@@ -137,6 +135,11 @@ static bool skipIdle(Function &F, FunctionAnalysisManager &FAM) {
   IRBuilder<> B(&F.getEntryBlock().front());
   AllocaInst *Inputs = B.CreateAlloca(
       ArrayType::get(B.getInt64Ty(), divideCeil(InputBytes, sizeof(int64_t))));
+  for (Emitted &S : Segments) {
+    Instruction *First = S.Plan->Code.Body.front(), *End = S.Plan->Code.End;
+    S.Original = First->getParent()->splitBasicBlock(First, "idle.original");
+    S.Join = End->getParent()->splitBasicBlock(End, "idle.join");
+  }
   // Backwards, so that no segment's inputs are replaced before it has used
   // them.
   for (const Emitted &S : reverse(Segments))

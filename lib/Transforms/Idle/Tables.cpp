@@ -89,6 +89,18 @@ static Constant *getBytes(LLVMContext &Ctx, ArrayRef<T> Items) {
       /*AddNull=*/false);
 }
 
+static idle::Slice::Class getKind(const SegmentPlan &Plan, const Slice &S) {
+  if (S.Activity == 1)
+    return idle::Slice::Busy;
+  return S.Work >= param::MinHeavyWork ||
+                 any_of(S.Nodes,
+                        [&](unsigned N) {
+                          return Plan.Graph.nodes()[N].Own.size() > 1;
+                        })
+             ? idle::Slice::Heavy
+             : idle::Slice::Plain;
+}
+
 static idle::Mode getMode(const Options &Opts) {
   if (Opts.StressMode != Stress::None)
     return idle::Mode::Eager;
@@ -109,11 +121,11 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
       Bases.push_back({B.From, static_cast<uint32_t>(Globals.size()), 0, 0});
       Globals.push_back(cast<Constant>(B.Pointer));
     } else {
-      Bases.push_back({B.From, B.Parent,
-                       static_cast<int32_t>(B.From == idle::Base::Field
-                                                ? B.Offset
-                                                : Layout.get(B.Pointer).Offset),
-                       0});
+      const int64_t Offset = B.From == idle::Base::Field ? B.Offset
+                             : B.From == idle::Base::Local
+                                 ? Layout.Locals.lookup(B.Pointer)
+                                 : Layout.get(B.Pointer).Offset;
+      Bases.push_back({B.From, B.Parent, static_cast<int32_t>(Offset), 0});
     }
   Bases.push_back({idle::Base::Frame, 0, 0, 0});
   std::vector<idle::Span> Spans;
@@ -124,7 +136,7 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
   }
   for (auto [S, Body] : zip_equal(Plan.Slices, Code))
     Slices.push_back(ConstantStruct::getAnon(
-        {Body, ConstantInt::get(Type::getInt64Ty(Ctx), S.Activity == 1)}));
+        {Body, ConstantInt::get(Type::getInt64Ty(Ctx), getKind(Plan, S))}));
 
   const idle::Segment::Numbers Info{static_cast<uint32_t>(Code.size()),
                                     static_cast<uint32_t>(Bases.size()),

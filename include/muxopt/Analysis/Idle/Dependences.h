@@ -16,10 +16,6 @@ class TargetTransformInfo;
 
 namespace muxopt {
 
-/// \p V, or the pointer to which it adds a constant. Such an offset costs
-/// nothing, and so belongs to each of its users.
-llvm::Value *stripOffset(llvm::Value *V);
-
 /// A segment as a graph. Any order of its nodes that respects the edges has the
 /// same effect, provided that different bases lead to different bytes.
 class Dependences {

@@ -21,9 +21,14 @@
 namespace llvm {
 class GEPOperator;
 class ScalarEvolution;
+class TargetLibraryInfo;
 } // namespace llvm
 
 namespace muxopt {
+
+/// \p V, or the pointer to which it adds a constant. Such an offset costs
+/// nothing, and so belongs to each of its users.
+llvm::Value *stripOffset(llvm::Value *V);
 
 /// The bytes from Begin up to End, measured from a pointer.
 struct Extent {
@@ -54,7 +59,8 @@ struct Footprint {
 /// loaded from a fixed offset of another base.
 class Footprints {
 public:
-  Footprints(llvm::Function &F, llvm::ScalarEvolution &SE);
+  Footprints(llvm::Function &F, llvm::ScalarEvolution &SE,
+             const llvm::TargetLibraryInfo &TLI);
 
   const Footprint &get(const llvm::Instruction &I) const;
 
@@ -78,11 +84,13 @@ private:
                  llvm::SmallVectorImpl<Interval> &Values) const;
   bool addOffsets(llvm::GEPOperator &GEP, unsigned &Budget, bool &IsEstimate,
                   llvm::SmallVectorImpl<Interval> &Offsets) const;
+  void confirmEstimates();
   void noteField(llvm::LoadInst &Load, const Footprint &Print);
   const llvm::Value *getLeader(const llvm::Value *Base) const;
 
   const llvm::DataLayout &DL;
   llvm::ScalarEvolution &SE;
+  const llvm::TargetLibraryInfo &TLI;
   llvm::DenseMap<const llvm::Instruction *, Footprint> Prints;
   llvm::DenseMap<const llvm::Value *, Field> Fields;
   llvm::DenseMap<std::pair<const llvm::Value *, int64_t>, const llvm::Value *>

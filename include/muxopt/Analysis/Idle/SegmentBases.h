@@ -23,8 +23,6 @@ public:
     int64_t Offset = 0;
     /// The segment is sure to access it, so the object is there to be compared.
     bool IsLive = false;
-    /// What its extents, less the estimates, show to lie within the object.
-    int64_t Begin = 0, End = 0;
   };
 
   SegmentBases(const Segment &Code, const Footprints &Prints,

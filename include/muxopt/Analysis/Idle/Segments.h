@@ -9,6 +9,7 @@
 
 #include "muxopt/Analysis/Idle/Footprints.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <vector>
 
 namespace llvm {
@@ -26,6 +27,8 @@ struct Segment {
   std::vector<llvm::Instruction *> Body;
   /// The instruction that follows the segment.
   llvm::Instruction *End = nullptr;
+  /// It may run several times in one call of its function.
+  bool IsInCycle = true;
 
   /// Loops are never taken apart. For each block that is not entered once at
   /// most, or that leads from such a block to where paths join again, this is
@@ -33,6 +36,9 @@ struct Segment {
   llvm::DenseMap<const llvm::BasicBlock *, llvm::Instruction *> LoopEntries;
   /// The same for the joins themselves, whose phis go with the loop.
   llvm::DenseMap<const llvm::BasicBlock *, llvm::Instruction *> LoopExits;
+
+  /// The blocks that some path through the segment avoids.
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Avoidable;
 
   /// The branches on which a block is directly control dependent.
   llvm::ArrayRef<llvm::Instruction *>

@@ -56,6 +56,8 @@ public:
              llvm::Value *Contents) const;
 
   uint32_t KeyBytes = 0, InputBytes = 0, Bytes = 0;
+  /// The offset of each local variable that lives here.
+  llvm::MapVector<llvm::Value *, uint32_t> Locals;
 
 private:
   void add(llvm::Value *V, const llvm::DataLayout &DL);

@@ -18,7 +18,13 @@ struct NoteIndicesPass : llvm::PassInfoMixin<NoteIndicesPass> {
                                      llvm::ModuleAnalysisManager &MAM);
 };
 
-/// `muxopt-erase-indices` removes those markers.
+/// `muxopt-fold-indices` removes the markers whose index has become a constant.
+struct FoldIndicesPass : llvm::PassInfoMixin<FoldIndicesPass> {
+  static llvm::PreservedAnalyses run(llvm::Function &F,
+                                     llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `muxopt-erase-indices` removes all of them.
 struct EraseIndicesPass : llvm::PassInfoMixin<EraseIndicesPass>, RequiredPass {
   static llvm::PreservedAnalyses run(llvm::Module &M,
                                      llvm::ModuleAnalysisManager &MAM);
