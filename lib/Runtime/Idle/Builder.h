@@ -7,15 +7,15 @@
 #ifndef MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
 #define MUXOPT_LIB_RUNTIME_IDLE_BUILDER_H
 
-#include "Runner.h"
+#include "Instance.h"
 
 namespace muxopt::idle {
 
 /// Makes the tables of an instance, and checks what the compiler has assumed.
 class Builder {
 public:
-  Builder(const Segment &Code, const Engine &How, Instance &State)
-      : Code(Code), How(How), State(State) {}
+  Builder(const Segment &Code, bool Checks, Instance &State)
+      : Code(Code), Checks(Checks), State(State) {}
 
   /// Fills a new instance. Returns false if the slices cannot stand for the
   /// original code at these addresses, or if memory has run out.
@@ -29,7 +29,7 @@ public:
       State.First = *static_cast<void *const *>(Inputs);
     for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice) {
       insert(State.Awake, Slice);
-      if (How.Checks)
+      if (Checks)
         insert(State.Checked, Slice);
       State.Slices[Slice].Code = Code.Slices[Slice].Code;
       State.Slices[Slice].IsBusy = Code.Slices[Slice].Kind == Slice::Busy;
@@ -200,7 +200,7 @@ private:
   bool findLines() {
     size_t Count = 0;
     forEachWatchedLine([&](unsigned, uintptr_t) { ++Count; });
-    if (!State.Lines.allocate(Count))
+    if (!State.Lines.allocate(Count) || !State.Shadow.allocate(Count))
       return false;
     const unsigned FrameBase = Code.Info.NumBases - 1;
     bool AllReadable = true;
@@ -235,42 +235,48 @@ private:
       State.LineRuns[Index].Ends &= State.Lines[Index].Watched;
       Count += __builtin_popcountll(State.LineRuns[Index].Ends);
     }
-    if (!State.Watchers.allocate(Count))
+    Array<SliceSet> Sets;
+    if (!State.RunWatchers.allocate(Count) || !Sets.allocate(Count))
       return false;
-    SliceSet *Next = State.Watchers.begin();
+    Watchers *Next = State.RunWatchers.begin();
     for (Runs &R : State.LineRuns) {
-      R.Watchers = Next;
+      R.First = Next;
       Next += __builtin_popcountll(R.Ends);
     }
     forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
       const Runs &R = State.LineRuns[Index];
-      SliceSet *Set =
-          R.Watchers + __builtin_popcountll(R.Ends & (Mask - 1) & ~Mask);
+      size_t Run = R.First - State.RunWatchers.begin() +
+                   __builtin_popcountll(R.Ends & (Mask - 1) & ~Mask);
       for (uint64_t Left = isWatched(S) ? R.Ends & Mask : 0; Left;
            Left &= Left - 1)
-        insert(*Set++, S.Slice);
+        insert(Sets[Run++], S.Slice);
     });
-    return true;
+    return listWatchers(Sets);
   }
 
-  /// Makes room for a copy of each of \p Lines, and for a vector after the
-  /// last.
-  bool allocateCopies(Array<char> &Copies, const Array<Line> &Lines) const {
-    size_t Bytes = LineBytes;
-    for (const Line &L : Lines)
-      Bytes += L.getCopyBytes(How.Packs);
-    return Copies.allocate(Bytes);
+  bool listWatchers(const Array<SliceSet> &Sets) {
+    uint32_t NumLarge = 0;
+    for (size_t Run = 0; Run != Sets.size(); ++Run) {
+      uint8_t List[Watchers::MaxListed + 1];
+      unsigned Count = 0;
+      for (unsigned Word = 0; Word != SetWords; ++Word)
+        for (uint64_t Left = Sets[Run][Word]; Left && Count != sizeof List;
+             Left &= Left - 1) {
+          memset(List + Count, (Word * 64) + __builtin_ctzll(Left),
+                 sizeof List - Count);
+          ++Count;
+        }
+      if (Count == sizeof List)
+        Sets[NumLarge] = Sets[Run];
+      State.RunWatchers[Run] =
+          Count == sizeof List ? Watchers(NumLarge++) : Watchers(List);
+    }
+    return State.Sets.allocate(NumLarge) &&
+           memcpy(State.Sets.begin(), Sets.begin(),
+                  NumLarge * sizeof(SliceSet));
   }
 
   bool findOutputs() {
-    Array<uint32_t> Offsets;
-    if (!allocateCopies(State.Shadow, State.Lines) ||
-        !Offsets.allocate(State.Lines.size() + 1))
-      return false;
-    for (size_t Index = 0; Index != State.Lines.size(); ++Index)
-      Offsets[Index + 1] =
-          Offsets[Index] + State.Lines[Index].getCopyBytes(How.Packs);
-
     auto ForEachOutput = [&](auto Visit) {
       // One past the last line that has been listed for each slice. Spans are
       // sorted, so no earlier one can be new.
@@ -292,15 +298,15 @@ private:
     if (!State.Outputs.allocate(Count))
       return false;
     ForEachOutput([&](Instance::SliceState &S, uint32_t Index) {
-      State.Outputs[S.FirstOutput + S.NumOutputs++] = {State.Lines[Index], 0,
-                                                       Index, Offsets[Index]};
+      State.Outputs[S.FirstOutput + S.NumOutputs++] = {
+          State.Lines[Index], 0, State.LineRuns[Index], &State.Shadow[Index]};
     });
     forEachPart([&](const Span &S, size_t Index, uint64_t Mask) {
       const Instance::SliceState &Reader = State.Slices[S.Slice];
       for (uint32_t Out = 0; S.Flags & Span::Reads && Out != Reader.NumOutputs;
            ++Out)
         if (Output &O = State.Outputs[Reader.FirstOutput + Out];
-            O.Index == Index)
+            O.Copy == &State.Shadow[Index])
           O.Read |= Mask;
     });
     return true;
@@ -351,14 +357,14 @@ private:
           L.Watched |= Mask;
         });
     for (Recording &R : State.Recordings)
-      if (!allocateCopies(R.Before, R.Lines) ||
-          !allocateCopies(R.After, R.Lines))
+      if (!R.Before.allocate(R.Lines.size()) ||
+          !R.After.allocate(R.Lines.size()))
         return false;
     return true;
   }
 
   const Segment &Code;
-  const Engine &How;
+  const bool Checks;
   Instance &State;
   Array<uintptr_t> Bases;
   Array<BaseInfo> Info;

@@ -29,11 +29,28 @@ struct Line {
   LineCopy *Address;
   /// The bytes that some slice watches.
   uint64_t Watched;
+};
 
-  /// How much room a copy of it takes; see Vectors.h.
-  size_t getCopyBytes(bool IsPacked) const {
-    return IsPacked ? __builtin_popcountll(Watched) : LineBytes;
+/// The slices that watch some bytes. Most have few, and a whole SliceSet for
+/// each would not stay in the cache.
+class Watchers {
+public:
+  static constexpr unsigned MaxListed = 3;
+
+  Watchers() = default;
+  /// The list has MaxListed entries, which may repeat.
+  explicit Watchers(const uint8_t *List)
+      : Bits(List[0] << 8 | List[1] << 16 | uint32_t(List[2]) << 24) {}
+  explicit Watchers(uint32_t SetIndex) : Bits(SetIndex << 1 | 1) {}
+
+  bool isSet() const { return Bits & 1; }
+  uint32_t getSetIndex() const { return Bits >> 1; }
+  unsigned getListed(unsigned Index) const {
+    return Bits >> (8 + (8 * Index)) & 0xff;
   }
+
+private:
+  uint32_t Bits;
 };
 
 /// Cuts a line into *runs* of bytes that the same slices watch.
@@ -41,7 +58,7 @@ struct Runs {
   /// The last byte of each run.
   uint64_t Ends;
   /// The slices that watch each run.
-  SliceSet *Watchers;
+  Watchers *First;
 };
 
 /// A line that a slice may write.
@@ -49,8 +66,9 @@ struct Output {
   Line Place;
   /// If the slice changes one of these bytes, it has not yet settled.
   uint64_t Read;
-  /// Its place among the lines, and in the shadow.
-  uint32_t Index, ShadowOffset;
+  Runs Parts;
+  /// Its shadow.
+  LineCopy *Copy;
 };
 
 /// The last run of a heavy slice. A slice never falls idle if other code keeps
@@ -59,7 +77,7 @@ struct Output {
 struct Recording {
   /// All the bytes that it may touch.
   Array<Line> Lines;
-  Array<char> Before, After;
+  Array<LineCopy> Before, After;
   /// What the slice returned, or 0 if there is no run to replay.
   uint32_t Result;
 };
@@ -74,7 +92,7 @@ struct Instance {
   /// These run even while they are not awake, to check that nothing changes.
   SliceSet Checked;
   Array<Line> Lines;
-  Array<char> Shadow;
+  Array<LineCopy> Shadow;
   /// The lines before this one are compared on entry. The others are the
   /// frame's.
   size_t NumEntryLines;
@@ -94,7 +112,8 @@ struct Instance {
 
   /// For each line.
   Array<Runs> LineRuns;
-  Array<SliceSet> Watchers;
+  Array<Watchers> RunWatchers;
+  Array<SliceSet> Sets;
 
   struct SliceState {
     SliceCode *Code;

@@ -12,6 +12,19 @@
 
 namespace muxopt::idle {
 
+/// For each slice, the set that holds only it.
+struct Singletons {
+  constexpr Singletons() {
+    for (unsigned Slice = 0; Slice != MaxSlices; ++Slice)
+      Words[Slice][Slice / 64] = uint64_t(1) << (Slice % 64);
+  }
+  const SliceSet &operator[](unsigned Slice) const {
+    return *reinterpret_cast<const SliceSet *>(Words[Slice]);
+  }
+  alignas(SliceSet) uint64_t Words[MaxSlices][SetWords] = {};
+};
+inline constexpr Singletons Only;
+
 /// What a run has done.
 struct Effort {
   uint64_t Work, Lines, Changes, Calls;
@@ -38,10 +51,7 @@ public:
           continue;
         }
         const bool IsSettled = runSlice(Slice);
-        SliceSet Settled = {};
-        for (unsigned Each = 0; Each != SetWords; ++Each)
-          Settled[Each] = Each == Word && IsSettled ? Bit : 0;
-        State.Awake = Awake & ~Settled;
+        State.Awake = Awake & ~(Only[Slice] & -uint64_t(IsSettled));
       }
     return Spent;
   }
@@ -50,28 +60,37 @@ private:
   /// Recording a run costs about half this much work for each line.
   static constexpr uint64_t MinReplayWork = 16;
 
-  [[gnu::always_inline]] void noteChange(const Line &L, char *Copy,
-                                         size_t Index, uint64_t Changed) {
-    Vectors::save(L, Copy);
-    const Runs &R = State.LineRuns[Index];
+  [[gnu::always_inline]] static uint64_t differ(const Line &L,
+                                                const LineCopy &Copy) {
+    return Vectors::differ(*L.Address, Copy) & L.Watched;
+  }
+
+  [[gnu::always_inline]] void wake(const Runs &R, uint64_t Changed) {
     // A carry takes each changed byte to the end of its run.
-    for (uint64_t Left = (((Changed & ~R.Ends) + ~R.Ends) | Changed) & R.Ends;
-         Left; Left &= Left - 1)
-      Awake |= R.Watchers[__builtin_popcountll(R.Ends & (Left - 1) & ~Left)];
+    uint64_t Left = (((Changed & ~R.Ends) + ~R.Ends) | Changed) & R.Ends;
+    do {
+      const Watchers W =
+          R.First[__builtin_popcountll(R.Ends & (Left - 1) & ~Left)];
+      const SliceSet *Set =
+          W.isSet() ? &State.Sets[W.getSetIndex()] : &Only[W.getListed(0)];
+      Awake |= *Set | *(W.isSet() ? Set : &Only[W.getListed(1)]) |
+               *(W.isSet() ? Set : &Only[W.getListed(2)]);
+    } while (Left &= Left - 1);
     ++Spent.Changes;
   }
 
   [[gnu::always_inline]] void compareAll() {
     Spent.Lines = State.NumEntryLines;
-    char *Copy = State.Shadow.begin();
-    for (const Line *L = State.Lines.begin(), *End = L + State.NumEntryLines;
-         L != End; ++L) {
-      const size_t Bytes = L->getCopyBytes(Vectors::Packs);
-      if (const uint64_t Changed = Vectors::differ(*L, Copy);
-          __builtin_expect(Changed != 0, false))
-        noteChange(*L, Copy, L - State.Lines.begin(), Changed);
-      Copy += Bytes;
-    }
+    const Line *L = State.Lines.begin();
+    const Runs *Parts = State.LineRuns.begin();
+    for (LineCopy *Copy = State.Shadow.begin(),
+                  *End = Copy + State.NumEntryLines;
+         Copy != End; ++Copy, ++L)
+      if (const uint64_t Changed = differ(*L, *Copy);
+          __builtin_expect(Changed != 0, false)) {
+        *Copy = *L->Address;
+        wake(Parts[L - State.Lines.begin()], Changed);
+      }
   }
 
   /// Returns whether another run would change nothing.
@@ -94,9 +113,9 @@ private:
     for (const Output *Out = &State.Outputs[S.FirstOutput],
                       *End = Out + S.NumOutputs;
          Out != End; ++Out) {
-      char *Copy = &State.Shadow[Out->ShadowOffset];
-      if (const uint64_t Changed = Vectors::differ(Out->Place, Copy)) {
-        noteChange(Out->Place, Copy, Out->Index, Changed);
+      if (const uint64_t Changed = differ(Out->Place, *Out->Copy)) {
+        *Out->Copy = *Out->Place.Address;
+        wake(Out->Parts, Changed);
         Unsettled |= Changed & Out->Read;
       }
     }
@@ -106,29 +125,23 @@ private:
   [[gnu::always_inline]] uint32_t runOrReplay(unsigned Slice, Recording &R) {
     Spent.Lines += 2 * R.Lines.size();
     bool IsSame = R.Result;
-    char *Copy = R.Before.begin();
-    for (const Line &L : R.Lines) {
-      if (Vectors::differ(L, Copy)) {
-        Vectors::save(L, Copy);
+    for (size_t Index = 0; Index != R.Lines.size(); ++Index)
+      if (differ(R.Lines[Index], R.Before[Index])) {
+        R.Before[Index] = *R.Lines[Index].Address;
         IsSame = false;
       }
-      Copy += L.getCopyBytes(Vectors::Packs);
-    }
     const bool Replays = IsSame && !State.Checked[0];
     const uint32_t Result =
         Replays ? R.Result
                 : State.Slices[Slice].Code(State.First, State.Frame.begin());
-    Copy = R.After.begin();
-    for (const Line &L : R.Lines) {
-      if (const uint64_t Changed = Vectors::differ(L, Copy)) {
-        if (Replays)
-          Vectors::restore(L, Copy, Changed);
-        else if (IsSame)
-          reportMismatch(Code, Slice);
-        else
-          Vectors::save(L, Copy);
-      }
-      Copy += L.getCopyBytes(Vectors::Packs);
+    for (size_t Index = 0; Index != R.Lines.size(); ++Index) {
+      const uint64_t Changed = differ(R.Lines[Index], R.After[Index]);
+      if (Changed && Replays)
+        Vectors::copy(*R.Lines[Index].Address, R.After[Index], Changed);
+      else if (Changed && IsSame)
+        reportMismatch(Code, Slice);
+      else if (Changed)
+        R.After[Index] = *R.Lines[Index].Address;
     }
     R.Result = Result & RunsAgain ? 0 : Result;
     Spent.Work += IsSame ? 0 : Result / 2;
@@ -142,7 +155,7 @@ private:
     for (const Output *Out = &State.Outputs[S.FirstOutput],
                       *End = Out + S.NumOutputs;
          Out != End; ++Out)
-      if (Vectors::differ(Out->Place, &State.Shadow[Out->ShadowOffset]))
+      if (differ(Out->Place, *Out->Copy))
         reportMismatch(Code, Slice);
   }
 
@@ -165,7 +178,6 @@ private:
 /// How segments are run.
 struct Engine {
   Effort (*Run)(const Segment &, Instance &);
-  bool Packs;
   /// Slices that could be skipped run anyway, and must change nothing.
   bool Checks;
 
@@ -183,11 +195,11 @@ struct Engine {
   /// The fastest that this processor has.
   static Engine pick(bool Checks) {
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx512vbmi2"))
-      return {runAVX512, AVX512::Packs, Checks};
+    if (__builtin_cpu_supports("avx512bw"))
+      return {runAVX512, Checks};
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
-      return {runAVX2, AVX2::Packs, Checks};
-    return {runSSE2, SSE2::Packs, Checks};
+      return {runAVX2, Checks};
+    return {runSSE2, Checks};
   }
 };
 

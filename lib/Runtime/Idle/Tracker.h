@@ -8,6 +8,7 @@
 #define MUXOPT_LIB_RUNTIME_IDLE_TRACKER_H
 
 #include "Builder.h"
+#include "Runner.h"
 #include <new>
 
 namespace muxopt::idle {
@@ -174,7 +175,7 @@ private:
       Clear();
     if (++R.Sightings < RunsBeforeBuilding && Code.Info.Policy != Mode::Eager)
       return false;
-    R.IsBuilt = Builder(Code, How, R.State).build(Inputs);
+    R.IsBuilt = Builder(Code, How.Checks, R.State).build(Inputs);
     if (!R.IsBuilt)
       Clear();
     return R.IsBuilt;
