@@ -78,23 +78,30 @@ static void addUnwrapPasses(ModulePassManager &MPM) {
   MPM.addPass(ShowConditionalFaultingPass());
 }
 
+/// These see the same IR in a training build as in one that uses its profile.
+/// The slices then get the same rewrites as any other function.
+static void addIdlePasses(ModulePassManager &MPM, const Options &Opts) {
+  if (!Opts.SkipIdle)
+    return;
+  addFunctionPasses(MPM, ClaimPass());
+  MPM.addPass(SkipIdlePass());
+  MPM.addPass(EraseIndicesPass());
+}
+
 /// These must follow the last InstCombine, SimplifyCFG and SROA, any of which
 /// would undo the rewrites.
 static void addFinalPasses(ModulePassManager &MPM, const Options &Opts) {
   addUnwrapPasses(MPM);
   if (Opts.Instrument) {
-    addFunctionPasses(MPM, ClaimPass(), NumberSitesPass(), ExposeSelectsPass(),
-                      GuardFloatsPass<true>());
+    addFunctionPasses(MPM, ClaimPass(), NumberSitesPass());
+    addIdlePasses(MPM, Opts);
+    addFunctionPasses(MPM, ExposeSelectsPass(), GuardFloatsPass<true>());
     MPM.addPass(InstrumentPass(Opts));
     addFunctionPasses(MPM, ProtectWriteBacksPass(), FinishPass());
   } else {
     if (!Opts.ProfilePath.empty())
       MPM.addPass(AnnotatePass(Opts));
-    if (Opts.SkipIdle) {
-      addFunctionPasses(MPM, ClaimPass());
-      MPM.addPass(SkipIdlePass());
-      MPM.addPass(EraseIndicesPass());
-    }
+    addIdlePasses(MPM, Opts);
     addFunctionPasses(MPM, buildRewrites(Opts));
   }
   MPM.addPass(PrintStatisticsPass());
