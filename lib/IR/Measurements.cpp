@@ -69,6 +69,24 @@ void muxopt::setDominantValue(Instruction &I, DominantValue Dominant) {
           createNode(I.getContext(), Dominant.Odds, Dominant.Value));
 }
 
+std::optional<double> muxopt::getActivity(const Instruction &I) {
+  const MDNode *Node = getMark(I, Mark::Activity);
+  const auto *Share =
+      Node && Node->getNumOperands() == 1
+          ? mdconst::dyn_extract_or_null<ConstantFP>(Node->getOperand(0))
+          : nullptr;
+  if (!Share || !Share->getType()->isDoubleTy() || Share->isNaN())
+    return std::nullopt;
+  return std::clamp(Share->getValue().convertToDouble(), 0.0, 1.0);
+}
+
+void muxopt::setActivity(Instruction &I, double Share) {
+  LLVMContext &Ctx = I.getContext();
+  setMark(I, Mark::Activity,
+          MDNode::get(Ctx, ConstantAsMetadata::get(
+                               ConstantFP::get(Ctx, APFloat(Share)))));
+}
+
 bool muxopt::neverRan(const Function &F) {
   std::optional<Function::ProfileCount> Count =
       F.getEntryCount(/*AllowSynthetic=*/true);

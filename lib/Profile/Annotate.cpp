@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Measurements.h"
@@ -154,6 +155,27 @@ static Sites findFormat1Sites(Function &F, FunctionAnalysisManager &FAM) {
   return {F, LoopInfo(), Opts.ProfileValues};
 }
 
+/// Writes onto each instruction how often its slice was awake in training. A
+/// profile that lacks this is no loss, as the runtime adapts.
+static void attachActivity(Function &F, FunctionAnalysisManager &FAM,
+                           Matcher &Recorded) {
+  const IdlePlan Trained(F, FAM, /*IsTraining=*/true);
+  for (const SegmentPlan &Plan : Trained.segments()) {
+    const std::string Name = (getProfileName(F) + Plan.Suffix).str();
+    if (!Recorded.getFormat(Name, /*IsLocal=*/true))
+      continue;
+    const auto Counts = Recorded.match(
+        Name, /*IsLocal=*/true, map_to_vector(Plan.Slices, [&](const Slice &S) {
+          return getFingerprint(Plan.Graph, S);
+        }));
+    for (auto [S, C] : zip_equal(Plan.Slices, Counts))
+      if (C && C->Count >= param::MinExecutions)
+        for (unsigned N : S.Nodes)
+          setActivity(*Plan.Graph.nodes()[N].Own.front(),
+                      1 - getEvidence(*C).Prob);
+  }
+}
+
 static Error annotate(Module &M, FunctionAnalysisManager &FAM,
                       const Options &Opts) {
   MapVector<Function *, std::vector<Site>> Subjects;
@@ -211,6 +233,9 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
       setEntryCount(*F, All, Counts, FAM);
   }
   reportLoss(M, Recorded, Opts);
+  if (Opts.SkipIdle)
+    for (Function *F : make_first_range(Subjects))
+      attachActivity(*F, FAM, Recorded);
   return Error::success();
 }
 

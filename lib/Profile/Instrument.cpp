@@ -51,15 +51,16 @@ Change NumberSitesPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
   return Change::None;
 }
 
+static uint32_t getNumber(const MDOperand &Operand) {
+  return mdconst::extract<ConstantInt>(Operand)->getZExtValue();
+}
+
 /// The sites that NumberSitesPass has marked, in the order that it gave them.
 static std::vector<Site> getMarkedSites(Function &F) {
   std::vector<std::pair<uint32_t, Site>> Numbered;
   for (Instruction &I : instructions(F))
     if (const MDNode *Node = getMark(I, Mark::Site)) {
-      auto Get = [&](unsigned N) -> uint32_t {
-        return mdconst::extract<ConstantInt>(Node->getOperand(N))
-            ->getZExtValue();
-      };
+      auto Get = [&](unsigned N) { return getNumber(Node->getOperand(N)); };
       for (unsigned N = 1; N != Node->getNumOperands(); N += 2)
         Numbered.push_back({Get(0) + (N / 2),
                             {static_cast<SiteKind>(Get(N)), &I, Get(N + 1)}});
@@ -76,7 +77,7 @@ static bool staysJump(const MuxNote &Note) {
 }
 
 static Role getRole(const Site &S, const MuxNote *Note) {
-  if (S.Kind == SiteKind::Value)
+  if (S.Kind == SiteKind::Value || S.Kind == SiteKind::Slice)
     return S.Inst->getType()->getIntegerBitWidth() <= 8 ? Role::Byte
                                                         : Role::IsZero;
   if (S.Kind == SiteKind::Switch || S.Kind == SiteKind::Case)
@@ -99,6 +100,7 @@ public:
   void finish();
 
 private:
+  void addSlices(Function &F, std::vector<Site> &All);
   void addProbes(Instruction &I, unsigned Index, bool IsOpposite,
                  SmallVectorImpl<Probe> &Probes);
 
@@ -116,7 +118,7 @@ private:
 void Instrumenter::addProbes(Instruction &I, unsigned Index, bool IsOpposite,
                              SmallVectorImpl<Probe> &Probes) {
   IRBuilder<> B(&I);
-  if (Unit.Kinds[Index] == SiteKind::Value) {
+  if (is_contained({SiteKind::Value, SiteKind::Slice}, Unit.Kinds[Index])) {
     Probes.push_back({I.getNextNode(), &I, Index});
   } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
     SmallVector<BasicBlock *> Succs = getDistinctSuccessors(*Switch);
@@ -134,8 +136,22 @@ void Instrumenter::addProbes(Instruction &I, unsigned Index, bool IsOpposite,
   }
 }
 
+/// Adds the sites that `muxopt-skip-idle` has made in \p F, and their notes.
+void Instrumenter::addSlices(Function &F, std::vector<Site> &All) {
+  for (Instruction &I : instructions(F))
+    if (const MDNode *Node = getMark(I, Mark::SliceRan)) {
+      All.push_back({SiteKind::Slice, &I, getNumber(Node->getOperand(0))});
+      SliceNote &Note = Unit.Slices.emplace_back();
+      Note.Work = getNumber(Node->getOperand(1));
+      Note.File = cast<MDString>(Node->getOperand(2))->getString();
+      append_range(Note.Lines,
+                   map_range(drop_begin(Node->operands(), 3), getNumber));
+    }
+}
+
 void Instrumenter::add(Function &F, FunctionAnalysisManager &FAM) {
-  const std::vector<Site> All = getMarkedSites(F);
+  std::vector<Site> All = getMarkedSites(F);
+  addSlices(F, All);
   if (All.empty())
     return;
   Type *Byte = Type::getInt8Ty(M.getContext());

@@ -114,7 +114,7 @@ private:
 template <typename IO, typename Info>
 static void transferSites(IO &Stream, Info &Unit) {
   Stream.list(Unit.Kinds, [&](auto &Kind) {
-    Stream.number(Kind, static_cast<uint64_t>(SiteKind::Value));
+    Stream.number(Kind, static_cast<uint64_t>(SiteKind::Slice));
   });
   Stream.list(Unit.Fingerprints, [&](auto &Hash) { Stream.hash(Hash); });
 }
@@ -146,6 +146,12 @@ static void transfer(IO &Stream, Info &Unit, bool WithNotes) {
       Stream.number(Mux.Default, 1);
       for (auto *Text : {&Mux.Blocker, &Mux.BranchReason, &Mux.FlatReason})
         Stream.string(*Text);
+    });
+  if (WithNotes && is_contained(Unit.Kinds, SiteKind::Slice))
+    Stream.list(Unit.Slices, [&](auto &Slice) {
+      Stream.number(Slice.Work);
+      Stream.string(Slice.File);
+      Stream.list(Slice.Lines, [&](auto &Line) { Stream.number(Line); });
     });
 }
 
@@ -282,7 +288,9 @@ Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites,
   if (Covered != NumSites || Unit.Kinds.size() != NumSites ||
       Unit.Fingerprints.size() != NumSites ||
       (WithNotes &&
-       Unit.Notes.size() != static_cast<size_t>(count_if(Unit.Kinds, isMux))))
+       (Unit.Notes.size() != static_cast<size_t>(count_if(Unit.Kinds, isMux)) ||
+        Unit.Slices.size() !=
+            static_cast<size_t>(count(Unit.Kinds, SiteKind::Slice)))))
     return createStringError("its numbers of sites disagree");
   return Unit;
 }

@@ -119,6 +119,10 @@ enum class Mark : uint8_t {
   Outcome,
   DominantValue,
   Activity,
+  /// A load of whether a slice has run: the slice's fingerprint, its work, a
+  /// file
+  /// and lines in it. From `skip-idle`, for `instrument`.
+  SliceRan,
   /// A site's number, kind and fingerprint. From `number-sites`, for
   /// `instrument`.
   Site,

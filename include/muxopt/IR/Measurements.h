@@ -52,6 +52,12 @@ void setOutcome(llvm::Instruction &I, Outcome Odds);
 std::optional<DominantValue> getDominantValue(const llvm::Instruction &I);
 void setDominantValue(llvm::Instruction &I, DominantValue Dominant);
 
+/// The share of its segment's runs in which an instruction's slice was awake;
+/// see Analysis/Idle/IdlePlan.h. It is written `!muxopt.activity !{double
+/// 0.25}`.
+std::optional<double> getActivity(const llvm::Instruction &I);
+void setActivity(llvm::Instruction &I, double Share);
+
 /// Whether a profile shows that training never entered \p F. MuxOpt's entry
 /// counts are synthetic ones, as they are worked out from sampled sites.
 bool neverRan(const llvm::Function &F);

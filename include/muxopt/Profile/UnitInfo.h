@@ -28,6 +28,9 @@ enum class SiteKind : uint8_t {
   Case,
   /// An integer that lets work be skipped when it is constant.
   Value,
+  /// Whether a slice was awake, each time that its segment was tracked. A
+  /// segment's slices are listed as a function of their own.
+  Slice,
 };
 
 inline bool isMux(SiteKind Kind) { return Kind <= SiteKind::Switch; }
@@ -59,6 +62,14 @@ struct MuxNote {
   }
 };
 
+/// Only reports read this.
+struct SliceNote {
+  uint32_t Work = 0;
+  /// Where some of its code is in the source, the stores first.
+  llvm::StringRef File;
+  std::vector<uint32_t> Lines;
+};
+
 struct FunctionInfo {
   llvm::StringRef Name;
   bool IsLocal = false;
@@ -79,6 +90,8 @@ struct UnitInfo {
   std::vector<uint32_t> Fingerprints;
   /// For each site that is a mux.
   std::vector<MuxNote> Notes;
+  /// For each site that is a slice.
+  std::vector<SliceNote> Slices;
 
   /// A format::UnitHeader and the description that follows it.
   std::string encode() const;

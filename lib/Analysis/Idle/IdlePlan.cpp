@@ -21,7 +21,21 @@
 using namespace llvm;
 using namespace muxopt;
 
-IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM) {
+/// Whether a profile leaves any hope that tracking is cheaper than the
+/// original. If it does, the runtime decides.
+static bool mayPay(ArrayRef<Slice> Slices) {
+  double Tracked = 0, Original = 0;
+  for (const Slice &S : Slices) {
+    Tracked += S.getExpectedWork();
+    Original += S.Work;
+  }
+  return Tracked * 100 < Original * param::TrainedOriginalPercent;
+}
+
+IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM)
+    : IdlePlan(F, FAM, getOptions(F).Instrument) {}
+
+IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM, bool IsTraining) {
   const Options Opts = getOptions(F);
   const bool IsStressed = Opts.StressMode != Stress::None;
   const unsigned MinSize = IsStressed ? 2 : param::MinSegmentSize;
@@ -33,6 +47,7 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM) {
       std::make_unique<Footprints>(F, FAM.getResult<ScalarEvolutionAnalysis>(F),
                                    FAM.getResult<TargetLibraryAnalysis>(F));
   std::mt19937_64 RNG(Opts.Seed ^ xxh3_64bits(F.getName()));
+  unsigned Number = 0;
   for (Segment &Code :
        findSegments(F, *Prints, FAM.getResult<DominatorTreeAnalysis>(F),
                     FAM.getResult<PostDominatorTreeAnalysis>(F), MinSize)) {
@@ -40,10 +55,14 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM) {
         FAM.getResult<CycleAnalysis>(F).getCycle(Code.End->getParent());
     SegmentPlan &Plan = Segments.emplace_back(
         std::move(Code), *Prints, FAM.getResult<TargetIRAnalysis>(F));
-    if (Plan.Graph.nodes().empty() || !Plan.Graph.getBases().areReadable())
+    Plan.Suffix = ".idle" + std::to_string(Number++);
+    if (!Plan.Graph.nodes().empty() && Plan.Graph.getBases().areReadable())
+      Plan.Slices = IsStressed   ? partitionAtRandom(Plan.Graph, RNG)
+                    : IsTraining ? partitionForTraining(Plan.Graph)
+                                 : partition(Plan.Graph);
+    if (Plan.Slices.empty() ||
+        (!IsStressed && !IsTraining && !mayPay(Plan.Slices)))
       Segments.pop_back();
-    else
-      Plan.Slices = partition(Plan.Graph, IsStressed ? &RNG : nullptr);
   }
 }
 

@@ -5,10 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/IR/Marks.h"
+#include "muxopt/IR/Policy.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Idle/Outline.h"
 #include "muxopt/Transforms/Idle/Passes.h"
 #include "muxopt/Transforms/Idle/Tables.h"
+#include "muxopt/Transforms/Idle/Training.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -27,6 +29,8 @@ struct Emitted {
   const SegmentPlan *Plan;
   Frame Layout;
   GlobalVariable *Tables;
+  /// Null unless this is a training build.
+  Function *Probes;
   /// The blocks that start with its first instruction, and with its end.
   BasicBlock *Original = nullptr, *Join = nullptr;
 };
@@ -42,12 +46,17 @@ static Emitted emit(const SegmentPlan &Plan, Function &F,
   for (auto [Index, C] : enumerate(Contents))
     Code.push_back(outlineSlice(Plan, Index, C, Layout, F, FAM,
                                 Name + "." + Twine(Index)));
+  for (auto [S, Body] : zip_equal(Plan.Slices, Code))
+    rescaleMeasurements(*Body, S);
+  Function *Probes = getOptions(F).Instrument
+                         ? emitActivityProbes(Plan, Code, Layout, Name)
+                         : nullptr;
   GlobalVariable *Tables =
       emitTables(Plan, FAM.getResult<IdlePlanAnalysis>(F).getFootprints(),
                  Contents, Code, Layout, Name);
   ++NumSegments;
   NumSlices += Code.size();
-  return {&Plan, std::move(Layout), Tables};
+  return {&Plan, std::move(Layout), Tables, Probes};
 }
 
 /// Makes the code after a segment take its results from either path.
@@ -99,6 +108,8 @@ static void addTrackedPath(const Emitted &S, AllocaInst &Inputs) {
   setProbability(*B.CreateCondBr(B.CreateIsNull(Start), Original, Tracked),
                  0.125);
   B.SetInsertPoint(Tracked);
+  if (S.Probes)
+    B.CreateCall(S.Probes, Start);
   B.CreateBr(Join);
   mergeResults(S, Start, *Tracked, *Last, *Join);
 }
@@ -118,8 +129,7 @@ static bool skipIdle(Function &F, FunctionAnalysisManager &FAM) {
              << " instructions into " << ore::NV("Slices", S.Slices.size())
              << " slices that are skipped while idle";
     });
-    Segments.push_back(emit(
-        S, F, FAM, (F.getName() + ".idle" + Twine(Segments.size())).str()));
+    Segments.push_back(emit(S, F, FAM, (F.getName() + S.Suffix).str()));
     InputBytes = std::max(InputBytes, Segments.back().Layout.InputBytes);
   }
   if (Segments.empty())

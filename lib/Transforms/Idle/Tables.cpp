@@ -6,6 +6,7 @@
 
 #include "muxopt/Transforms/Idle/Tables.h"
 #include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
 #include "llvm/IR/Module.h"
 
@@ -90,7 +91,7 @@ static Constant *getBytes(LLVMContext &Ctx, ArrayRef<T> Items) {
 }
 
 static idle::Slice::Class getKind(const SegmentPlan &Plan, const Slice &S) {
-  if (S.Activity == 1)
+  if (S.isBusy())
     return idle::Slice::Busy;
   return S.Work >= param::MinHeavyWork ||
                  any_of(S.Nodes,
@@ -138,16 +139,17 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
     Slices.push_back(ConstantStruct::getAnon(
         {Body, ConstantInt::get(Type::getInt64Ty(Ctx), getKind(Plan, S))}));
 
-  const idle::Segment::Numbers Info{static_cast<uint32_t>(Code.size()),
-                                    static_cast<uint32_t>(Bases.size()),
-                                    Layout.KeyBytes,
-                                    Layout.InputBytes,
-                                    Layout.Bytes,
-                                    getMode(getOptions(F)),
-                                    param::LineWork,
-                                    param::ChangeWork,
-                                    param::CallWork,
-                                    100};
+  const idle::Segment::Numbers Info{
+      static_cast<uint32_t>(Code.size()),
+      static_cast<uint32_t>(Bases.size()),
+      Layout.KeyBytes,
+      Layout.InputBytes,
+      Layout.Bytes,
+      getMode(getOptions(F)),
+      param::LineWork,
+      param::ChangeWork,
+      param::CallWork,
+      F.hasFnAttribute(attr::Measured) ? param::TrainedOriginalPercent : 100};
   auto Define = [&](Constant *Data, StringRef Part) {
     auto *Var =
         new GlobalVariable(*F.getParent(), Data->getType(), /*isConstant=*/true,

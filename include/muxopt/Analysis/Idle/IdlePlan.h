@@ -39,11 +39,15 @@ struct SegmentPlan {
   Segment Code;
   Dependences Graph;
   std::vector<Slice> Slices;
+  /// It names the segment's symbols, and its sites in a profile.
+  std::string Suffix;
 };
 
 class IdlePlan {
 public:
   IdlePlan(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+  IdlePlan(llvm::Function &F, llvm::FunctionAnalysisManager &FAM,
+           bool IsTraining);
 
   /// Those that are worth tracking, in the order of findSegments().
   const std::deque<SegmentPlan> &segments() const { return Segments; }
