@@ -14,14 +14,17 @@ def main() -> None:
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
     parser.add_argument("--layouts", type=int, default=4, help="links of each program")
-    parser.add_argument("--cores", type=int, default=8, help="size of the model")
+    parser.add_argument("--cores", type=int, default=8, help="processors in the model")
+    parser.add_argument("--peripherals", type=int, default=0, help="its mostly idle devices")
+    parser.add_argument("--gates", type=int, default=0, help="its gated clocks")
     parser.add_argument("--size", type=int, default=100_000, help="muxes in a huge function")
     args = parser.parse_args()
     try:
         if args.suite == "kernels":
             bench_kernels.main(args.rounds, args.only, args.trained)
         elif args.suite == "model":
-            bench_model.main(args.rounds, args.cores, args.trained)
+            design = bench_model.Design(args.cores, args.peripherals, args.gates)
+            bench_model.main(args.rounds, design, args.trained)
         elif args.suite == "predictor":
             bench_predictor.main(args.rounds)
         elif args.suite == "scale":

@@ -5,6 +5,7 @@ import re
 import shutil
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from .common import BUILD, CLANGXX, JOBS, ROOT, Failure, folder, print_table, run
 
@@ -14,18 +15,31 @@ SOURCES = [ROOT / "bench" / "soc" / f"{n}.sv" for n in ["isa", "units", "core", 
 CORE_CYCLES = 4_000_000
 
 
-def verilate(cores: int) -> dict[str, Path]:
+class Design(NamedTuple):
+    """The parameters of bench/soc/soc.sv."""
+
+    cores: int
+    peripherals: int
+    gates: int
+
+    def get_cycles(self) -> int:
+        """Enough for the stock build to take about half a second."""
+        return CORE_CYCLES // (self.cores + self.peripherals // 3 + self.gates // 25)
+
+
+def verilate(design: Design) -> dict[str, Path]:
     """The model as it is emitted and, if that is by reference, by pointer too."""
     home = folder("model")
     shutil.rmtree(home)
     emitted, by_pointer = folder("model", "emitted"), home / "pointer"
     options = ["--cc", "--exe", "--main", "--timing", "--output-split", "20000"]
+    options += ["--unroll-count", str(max(64, *design))]
     verilator = os.environ.get("VERILATOR", "verilator")
     run(
         [
             verilator,
             *options,
-            f"-GCORES={cores}",
+            *(f"-G{name.upper()}={value}" for name, value in design._asdict().items()),
             "--top-module",
             "soc",
             "--Mdir",
@@ -64,11 +78,11 @@ def build_all(model: Path, cycles: int, trained: bool) -> dict[str, Path]:
     return builds
 
 
-def main(rounds: int, cores: int, trained: bool) -> None:
-    cycles = CORE_CYCLES // cores
+def main(rounds: int, design: Design, trained: bool) -> None:
+    cycles = design.get_cycles()
     builds = {
         (passing, name): program
-        for passing, model in verilate(cores).items()
+        for passing, model in verilate(design).items()
         for name, program in build_all(model, cycles, trained).items()
     }
     best = dict.fromkeys(builds, float("inf"))
@@ -83,7 +97,7 @@ def main(rounds: int, cores: int, trained: bool) -> None:
         raise Failure("the builds' outputs differ")
     baseline = next(iter(best.values()))
     print_table(
-        [f"{cores} cores, by", "Build", "Cycles a second", "Speed-up"],
+        ["Passed by", "Build", "Cycles a second", "Speed-up"],
         [[*key, f"{cycles / took:,.0f}", f"{baseline / took:.2f}"] for key, took in best.items()],
     )
     print("The outputs of all builds agree.")

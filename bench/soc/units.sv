@@ -81,3 +81,52 @@ module protection (
   end
   always_ff @(posedge clk) trap_count <= rst ? '0 : trap_count + {31'b0, check & |hit};
 endmodule
+
+// A serial port with a queue, a checksum and a timer. It works for a few dozen
+// cycles after each write, and is idle otherwise.
+module peripheral (
+    input logic clk, rst, write,
+    input logic [31:0] data,
+    output logic [31:0] status
+);
+  /* verilator inline_module */
+  logic [31:0] settings[8], queue[4], crc, next_crc, shifter, hashed, timer;
+  logic [1:0] head, tail;
+  logic [5:0] bits;
+  wire sending = bits != 0, starts = ~sending & (head != tail);
+
+  hasher u_hasher (.a(crc), .b(settings[0]), .*);
+  always_comb begin
+    next_crc = crc;
+    for (int i = 0; i < 4; i++)
+      next_crc = (next_crc << 1) ^ ({32{next_crc[31] ^ shifter[i]}} & (settings[1] | 1));
+    status = hashed ^ timer;
+    for (int i = 0; i < 8; i++) status ^= {32{crc[2:0] == 3'(i)}} & settings[i];
+  end
+  for (genvar i = 0; i < 8; i++) begin : setting
+    always_ff @(posedge clk)
+      settings[i] <= rst ? '0 : write & (data[2:0] == 3'(i)) ? data : settings[i];
+  end
+  always_ff @(posedge clk) begin
+    if (write) queue[tail] <= data;
+    tail <= rst ? '0 : tail + 2'(write);
+    head <= rst ? '0 : head + 2'(starts);
+    bits <= rst ? '0 : starts ? 6'd32 : bits - 6'(sending);
+    shifter <= starts ? queue[head] : sending ? shifter >> 1 : shifter;
+    crc <= rst ? '1 : sending ? next_crc : crc;
+    timer <= rst | (timer > settings[2]) ? '0 : timer + 32'(sending);
+  end
+endmodule
+
+// A register on a clock of its own, behind the usual latch and gate.
+module gated_register (
+    input logic clk, enable,
+    input logic [31:0] data,
+    output logic [31:0] value = 0
+);
+  /* verilator inline_module */
+  logic open;
+  wire gated = clk & open;
+  always_latch if (!clk) open = enable;
+  always_ff @(posedge gated) value <= {value[30:0], value[31]} ^ data;
+endmodule

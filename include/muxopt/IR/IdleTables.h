@@ -111,10 +111,12 @@ struct Slot {
   void *State;
 };
 
-/// With this environment variable set, slices that are skipped run anyway. Each
-/// thread ends with a line that starts with CheckSummary.
+/// With this environment variable set, slices that are skipped run anyway. One
+/// that changes anything stops the program with CheckFailure and its name.
+/// Otherwise each thread ends with CheckSummary, and then `N of M operations`.
 inline constexpr const char *CheckVariable = "MUXOPT_CHECK_IDLE",
-                            *CheckSummary = "muxopt: checked the skipping of";
+                            *CheckFailure = "muxopt: error: the slice ",
+                            *CheckSummary = "muxopt: checked the skipping of ";
 
 /// The runtime's entry. Runs the segment and returns its frame, or returns null
 /// if the caller must run the original code.

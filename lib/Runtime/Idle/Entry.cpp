@@ -38,7 +38,7 @@ inline void endThread(void *) {
     free(T);
   }
   if (isChecking())
-    fprintf(stderr, "%s %lu of %lu operations\n", CheckSummary, Skipped, Total);
+    fprintf(stderr, "%s%lu of %lu operations\n", CheckSummary, Skipped, Total);
 }
 
 [[gnu::noinline]] inline Tracker *startTracker(const Segment &Code, Slot &Own) {

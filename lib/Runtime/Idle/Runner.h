@@ -162,9 +162,9 @@ private:
   [[noreturn, gnu::noinline]] static void reportMismatch(const Segment &Code,
                                                          unsigned Slice) {
     fprintf(stderr,
-            "muxopt: error: the slice %s.%u was to be skipped, but it changed "
+            "%s%s.%u was to be skipped, but it changed "
             "memory; this is a fault in MuxOpt\n",
-            Code.Name, Slice);
+            CheckFailure, Code.Name, Slice);
     abort();
   }
 

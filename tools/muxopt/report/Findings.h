@@ -39,9 +39,9 @@ llvm::StringRef getName(Form F);
 /// The muxes that ran, the most costly first.
 std::vector<Finding> getFindings(const Profile &P);
 
-/// Writes one self-contained page.
+/// Writes one self-contained page. \p Preface is plain text.
 void writeHTML(llvm::raw_ostream &OS, llvm::StringRef Title,
-               llvm::ArrayRef<Finding> Findings);
+               llvm::StringRef Preface, llvm::ArrayRef<Finding> Findings);
 
 } // namespace muxopt
 

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Activity.h"
 #include "Commands.h"
 #include "Files.h"
 #include "Findings.h"
@@ -59,10 +60,19 @@ static void writeText(raw_ostream &OS, StringRef Summary,
 }
 
 static void writeJSON(raw_ostream &OS, uint64_t Runs,
+                      const std::optional<Activity> &Idle,
                       ArrayRef<Finding> Findings) {
   json::OStream J(OS, /*IndentSize=*/2);
   J.object([&] {
     J.attribute("runs", Runs);
+    if (Idle) {
+      J.attribute("idle_share", Idle->IdleShare);
+      J.attributeArray("busy_modules", [&] {
+        for (const Activity::Module &M : Idle->Modules)
+          J.value(json::Object{{"name", json::fixUTF8(M.Name)},
+                               {"share", M.Share}});
+      });
+    }
     J.attributeArray("sites", [&] {
       for (const Finding &F : Findings)
         J.object([&] {
@@ -117,13 +127,16 @@ Error muxopt::report() {
   std::string Summary =
       formatv("{0}: {1} run(s); the costliest {2} of {3} muxes that ran",
               Input.getValue(), getRuns(*P), Listed.size(), All.size());
-  std::string Text;
+  const std::optional<Activity> Idle = Activity::find(*P);
+  std::string Text, IdleText;
+  if (raw_string_ostream IdleOS(IdleText); Idle)
+    Idle->print(IdleOS);
   raw_string_ostream OS(Text);
   if (AsJSON)
-    writeJSON(OS, getRuns(*P), Listed);
+    writeJSON(OS, getRuns(*P), Idle, Listed);
   else if (AsHTML)
-    writeHTML(OS, Summary, Listed);
+    writeHTML(OS, Summary, IdleText, Listed);
   else
-    writeText(OS, Summary, Listed);
+    writeText(OS << IdleText << (Idle ? "\n" : ""), Summary, Listed);
   return writeFile(Output.getValue(), Text);
 }

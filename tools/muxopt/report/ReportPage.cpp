@@ -158,9 +158,11 @@ static void writeSource(raw_ostream &OS, StringRef Path, ArrayRef<size_t> Ranks,
   OS << "</table>\n";
 }
 
-void muxopt::writeHTML(raw_ostream &OS, StringRef Title,
+void muxopt::writeHTML(raw_ostream &OS, StringRef Title, StringRef Preface,
                        ArrayRef<Finding> Findings) {
   OS << Head << "<p>" << escape(Title) << "</p>\n";
+  if (!Preface.empty())
+    OS << "<pre>" << escape(Preface) << "</pre>\n";
   writePlot(OS, Findings);
   writeRanking(OS, Findings);
   MapVector<StringRef, SmallVector<size_t>> Files;

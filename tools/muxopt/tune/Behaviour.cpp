@@ -55,6 +55,7 @@ Expected<Behaviour> Behaviour::observe(ArrayRef<Job> Jobs, const Path &Root,
       return Result.takeError();
     B.Seconds += Result->Seconds;
     B.UserSeconds += Result->UserSeconds;
+    B.Errors += Result->Errors;
     B.Status = B.Status ? B.Status : Result->Status;
     const std::string Which =
         Jobs.size() > 1 ? " of command " + utostr(Number + 1) : "";

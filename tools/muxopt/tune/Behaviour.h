@@ -27,6 +27,8 @@ public:
   double Seconds = 0, UserSeconds = 0;
   /// The first exit status that is not 0.
   int Status = 0;
+  /// All that was written to standard error.
+  std::string Errors;
 
 private:
   /// What to call each part, and its text. A file's text is a digest.

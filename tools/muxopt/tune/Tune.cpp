@@ -12,7 +12,7 @@
 
 #include "Commands.h"
 #include "Workbench.h"
-#include "muxopt/Profile/Profile.h"
+#include "report/Activity.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -92,6 +92,9 @@ public:
     Expected<Build> Tuned = buildTuned();
     if (!Tuned)
       return Tuned.takeError();
+    if (Bench.Subject.isVerilated())
+      if (Error E = checkIdle(Bench, *Tuned).moveInto(SkippedShare))
+        return E;
     Entries.push_back({"MuxOpt", *Tuned});
     if (Compare)
       for (auto &[Name, Made] : buildPeers(Bench))
@@ -157,8 +160,12 @@ private:
   }
 
   Expected<Build> buildTuned() {
-    Expected<Build> Training = Bench.build(
-        "MuxOpt, for training", Bench.getMuxOpt("-fmux-profile-generate"));
+    Toolchain Tools = Bench.getMuxOpt("-fmux-profile-generate");
+    // The profile outlives the copy in which the model is built.
+    if (Bench.Subject.isVerilated())
+      Tools.Flags.push_back("-fdebug-compilation-dir=" +
+                            Bench.Subject.ModelFolder.string());
+    Expected<Build> Training = Bench.build("MuxOpt, for training", Tools);
     if (!Training)
       return Training;
     Bench.say(formatv("training for up to {0} s", TrainSeconds.getValue()));
@@ -200,6 +207,20 @@ private:
     return Error::success();
   }
 
+  Error printActivity() const {
+    if (!Bench.Subject.isVerilated())
+      return Error::success();
+    Expected<Profile> Data = Profile::read(getProfile().c_str());
+    if (!Data)
+      return Data.takeError();
+    outs() << formatv("The test skipped {0:P1} of the tracked logic.\n",
+                      SkippedShare);
+    if (const std::optional<Activity> Idle = Activity::find(*Data))
+      Idle->print(outs());
+    outs() << "\n";
+    return Error::success();
+  }
+
   Error finish(const Build &Tuned) const {
     const double Ours = Entries[1].Seconds;
     outs() << "The exit status, output and written files match the stock "
@@ -211,6 +232,8 @@ private:
                   ? "\n"
                   : formatv("   speed-up {0:F2}x\n", E.Seconds / Ours).str());
     outs() << "\n";
+    if (Error E = printActivity())
+      return E;
 
     std::error_code EC;
     if (fs::create_directories(Bench.Subject.OutputFolder, EC); EC)
@@ -240,6 +263,7 @@ private:
 
   Workbench &Bench;
   std::optional<Behaviour> Reference;
+  double SkippedShare = 0;
   /// The stock build, the tuned one, and then any peers.
   std::vector<Entry> Entries;
 };

@@ -34,6 +34,8 @@ Toolchain Workbench::getMuxOpt(const std::string &Flag) const {
                   getStock({Flag}).Flags};
   if (SkipsMasked)
     Tools.Flags.emplace_back("-fmux-skip-masked");
+  if (Subject.isVerilated())
+    Tools.Flags.emplace_back("-fmux-skip-idle");
   return Tools;
 }
 

@@ -39,6 +39,10 @@ struct Workbench {
                                  const Words &Wrapper = {}) const;
 };
 
+/// Runs the test in the checking mode of `-fmux-skip-idle`. Returns the share
+/// of the tracked work that was skipped.
+llvm::Expected<double> checkIdle(const Workbench &Bench, const Build &Tuned);
+
 /// Builds the subject with each of MuxOpt's peers, and warns of any that fails.
 std::vector<std::pair<std::string, Build>> buildPeers(Workbench &Bench);
 

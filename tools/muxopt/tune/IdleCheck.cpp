@@ -1,0 +1,32 @@
+//===- IdleCheck.cpp - Checking what a model skips ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Workbench.h"
+#include "muxopt/IR/IdleTables.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace muxopt;
+
+Expected<double> muxopt::checkIdle(const Workbench &Bench, const Build &Tuned) {
+  Bench.say("running the skipped logic anyway, to check it");
+  Expected<Behaviour> Run = Bench.test(Tuned, {{idle::CheckVariable, "1"}});
+  if (!Run)
+    return Run.takeError();
+  const StringRef Errors = Run->Errors;
+  if (StringRef Rest = Errors.split(idle::CheckFailure).second; !Rest.empty())
+    return createStringError("the check failed: the slice " +
+                             Rest.split('\n').first);
+  double Skipped = 0, Total = 0;
+  for (StringRef Summary : drop_begin(split(Errors, idle::CheckSummary)))
+    if (uint64_t Part = 0, All = 0; !Summary.consumeInteger(10, Part) &&
+                                    Summary.consume_front(" of ") &&
+                                    !Summary.consumeInteger(10, All)) {
+      Skipped += static_cast<double>(Part);
+      Total += static_cast<double>(All);
+    }
+  return Total > 0 ? std::min(1.0, Skipped / Total) : 0;
+}
