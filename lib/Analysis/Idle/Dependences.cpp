@@ -14,6 +14,9 @@ using namespace muxopt;
 
 /// The most instructions that a user repeats for one operand.
 static constexpr unsigned MaxRepeated = 4;
+/// Each access has an edge for each cell that it may touch, so many wide ones
+/// among many narrow ones would take quadratic time.
+static constexpr size_t MaxCellsPerInstruction = 128;
 static constexpr unsigned None = ~0U;
 
 static void sortUnique(SmallVectorImpl<unsigned> &List) {
@@ -29,7 +32,8 @@ public:
         Facts(Code.Body.size()) {}
 
   void run() {
-    cutCells();
+    if (!cutCells())
+      return;
     findLoops();
     findRepeatable();
     findOwned();
@@ -76,7 +80,7 @@ private:
     return Operand.Length && Place <= Operand.ValidUntil;
   }
 
-  void cutCells();
+  bool cutCells();
   void findLoops();
   void findRepeatable();
   void findOwned();
@@ -99,7 +103,8 @@ private:
   SmallVector<unsigned> WritersSinceUnknownLoad;
 };
 
-void Dependences::Builder::cutCells() {
+/// Returns false if the graph would be too large.
+bool Dependences::Builder::cutCells() {
   for (const Instruction *I : Code.Body)
     for (const Extent &E : Prints.get(*I).Extents)
       for (int64_t Offset : {E.Begin, E.End})
@@ -107,6 +112,11 @@ void Dependences::Builder::cutCells() {
   sort(Cuts);
   Cuts.erase(unique(Cuts), Cuts.end());
   Graph.Cells.resize(Cuts.size());
+  size_t Touched = 0;
+  for (const Instruction *I : Code.Body)
+    for (const Extent &E : Prints.get(*I).Extents)
+      Touched += getCells(E).size();
+  return Touched <= MaxCellsPerInstruction * Code.Body.size();
 }
 
 void Dependences::Builder::findLoops() {
@@ -153,14 +163,18 @@ void Dependences::Builder::findRepeatable() {
 
 /// An instruction needs a node of its own unless all its users repeat it.
 void Dependences::Builder::findOwned() {
+  auto IsOutside = [&](const User *U) {
+    return !Graph.contains(U) &&
+           Prints.get(*cast<Instruction>(U)).Kind != Footprint::Ignorable;
+  };
   for (auto [I, F] : zip_equal(Code.Body, Facts)) {
     const bool IsJump = isa<BranchInst>(I) && I->getNumSuccessors() == 1;
     F.IsOwned |= F.InLoop || (!F.Length && !IsJump && stripOffset(I) == I);
+    // A later segment needs its bases, even if its code uses only addresses
+    // that are computed from them here.
     if (Fact *Source = getFact(I);
-        Source && any_of(I->users(), [&](User *U) {
-          return !Graph.contains(U) &&
-                 Prints.get(*cast<Instruction>(U)).Kind != Footprint::Ignorable;
-        })) {
+        Source && (any_of(I->users(), IsOutside) ||
+                   any_of(Prints.getAccesses(*I), IsOutside))) {
       Source->IsOwned = true;
       Graph.Outputs.insert(cast<Instruction>(stripOffset(I)));
     }

@@ -63,7 +63,8 @@ bool Footprints::addValues(Value *Index, unsigned &Budget, bool &IsEstimate,
       SE.getSignedRange(SE.getSCEV(Bounded ? Bounded->Index : Index));
   if (Bounded)
     Range = Range.intersectWith({APInt(64, 0), APInt(64, Bounded->Count)});
-  IsEstimate |= !Bounded && !Range.isSingleElement();
+  IsEstimate |=
+      !(Bounded && isUInt<31>(Bounded->Count)) && !Range.isSingleElement();
   Values.emplace_back(Range.getSignedMin().getSExtValue(),
                       Range.getSignedMax().getSExtValue());
   return !Range.isEmptySet() && isSmall(Values.back());
@@ -120,8 +121,14 @@ bool Footprints::addExtents(Extent Bytes, unsigned &Budget,
     return Follow(Select->getTrueValue()) && Follow(Select->getFalseValue());
   if (auto *Phi = dyn_cast<PHINode>(Ptr)) {
     const auto *Cursor = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(Phi));
-    if (!Cursor)
-      return all_of(Phi->incoming_values(), Follow);
+    // A base that is loaded on one path may have no value at the access, or a
+    // newer one than the phi took.
+    auto IsSteady = [&](const Extent &E) {
+      return SE.properlyDominates(SE.getUnknown(E.Base), Phi->getParent());
+    };
+    if (const size_t Earlier = Result.Extents.size(); !Cursor)
+      return all_of(Phi->incoming_values(), Follow) &&
+             all_of(drop_begin(Result.Extents, Earlier), IsSteady);
     const auto *Start = dyn_cast<SCEVUnknown>(SE.getPointerBase(Cursor));
     const ConstantRange Range = SE.getSignedRange(SE.removePointerBase(Cursor));
     Bytes.IsEstimate = true;
@@ -157,14 +164,29 @@ static bool canStore(Type *Ty) {
                             !Ty->isX86_AMXTy() && !Ty->isTargetExtTy());
 }
 
+/// Whether \p I may depend on the rounding mode, or raise an exception flag.
+static bool usesFloatUnit(const Instruction &I) {
+  auto IsFloat = [](const Value *V) {
+    return V->getType()->isFPOrFPVectorTy();
+  };
+  return isa<BinaryOperator, CastInst, CmpInst, CallInst>(I) &&
+         !isa<BitCastInst>(I) &&
+         (IsFloat(&I) || any_of(I.operand_values(), IsFloat));
+}
+
 Footprint Footprints::compute(Instruction &I) {
   if (isa<AssumeInst, NoAliasScopeDeclInst, LifetimeIntrinsic>(I))
     return {Footprint::Ignorable};
   if (!canStore(I.getType()) ||
       any_of(I.operand_values(), [](const Value *Operand) {
-        return isa<Instruction, Argument>(Operand) &&
-               !canStore(Operand->getType());
+        // The linker may discard a label along with its function.
+        return isa<BlockAddress>(Operand) ||
+               (isa<Instruction, Argument>(Operand) &&
+                !canStore(Operand->getType()));
       }))
+    return {Footprint::Barrier};
+  // A terminator with one successor is taken to have no condition.
+  if (isa<SwitchInst>(I) && I.getNumSuccessors() == 1)
     return {Footprint::Barrier};
 
   Footprint Result;
@@ -195,6 +217,8 @@ Footprint Footprints::compute(Instruction &I) {
       return Result;
     return {Footprint::Barrier};
   }
+  const Footprint::Class Computes =
+      usesFloatUnit(I) ? Footprint::ReadsAnywhere : Footprint::Known;
   // The result of any other call may depend on more than its operands, such as
   // on the thread or the stack.
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -202,12 +226,12 @@ Footprint Footprints::compute(Instruction &I) {
        Call->hasFnAttr(Attribute::Speculatable) &&
        !Call->getType()->isPointerTy()) ||
       getBoundedIndex(I))
-    return {Footprint::Known};
+    return {Computes};
   return {isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
               PHINode, GetElementPtrInst, FreezeInst, ExtractValueInst,
               InsertValueInst, ExtractElementInst, InsertElementInst,
               ShuffleVectorInst, BranchInst, SwitchInst>(I)
-              ? Footprint::Known
+              ? Computes
               : Footprint::Barrier};
 }
 
@@ -257,11 +281,14 @@ Footprints::Footprints(Function &F, ScalarEvolution &SE,
       Footprint Print = compute(I);
       if (auto *Load = dyn_cast<LoadInst>(&I))
         noteField(*Load, Print);
-      for (const Extent &E : Print.Extents)
-        for (auto It = Fields.find(E.Base); It != Fields.end();
-             It = Fields.find(It->second.Place.Base))
+      for (const Extent &E : Print.Extents) {
+        auto It = Fields.find(E.Base);
+        if (It != Fields.end())
+          It->second.Accesses.push_back(&I);
+        for (; It != Fields.end(); It = Fields.find(It->second.Place.Base))
           Accesses[It->second.Leader] +=
               isa<LoadInst>(I) ? 1 : param::MinBaseReads;
+      }
       if (Print.Kind != Footprint::Known || !Print.Extents.empty())
         Prints[&I] = std::move(Print);
     }
@@ -274,6 +301,13 @@ Footprints::Footprints(Function &F, ScalarEvolution &SE,
                  Accesses[getLeader(E.Base)] < param::MinBaseReads;
         }))
       Print = {Footprint::ReadsAnywhere};
+}
+
+ArrayRef<const Instruction *>
+Footprints::getAccesses(const Instruction &Base) const {
+  auto It = Fields.find(&Base);
+  return It == Fields.end() ? ArrayRef<const Instruction *>()
+                            : It->second.Accesses;
 }
 
 const Footprint &Footprints::get(const Instruction &I) const {

@@ -21,8 +21,7 @@ public:
   /// original code at these addresses, or if memory has run out.
   bool build(const void *Inputs) {
     if (!State.Frame.allocate(Code.Info.FrameBytes / LineBytes) ||
-        !State.Slices.allocate(Code.Info.NumSlices) || !findBases(Inputs) ||
-        !areBasesDisjoint())
+        !State.Slices.allocate(Code.Info.NumSlices))
       return false;
     memcpy(State.Frame.begin(), Inputs, Code.Info.KeyBytes);
     if (Code.Info.KeyBytes)
@@ -34,7 +33,8 @@ public:
       State.Slices[Slice].Code = Code.Slices[Slice].Code;
       State.Slices[Slice].IsBusy = Code.Slices[Slice].Kind == Slice::Busy;
     }
-    return findLines() && findRuns() && findOutputs() && findRecordings();
+    return findBases(Inputs) && areBasesDisjoint() && findLines() &&
+           findRuns() && findOutputs() && findRecordings();
   }
 
 private:
@@ -115,9 +115,21 @@ private:
       B.End = Spans.getEnd(S) > B.End ? Spans.getEnd(S) : B.End;
       B.IsWritten |= S.Flags & Span::Writes;
     }
-    B.IsConstant = Code.Bases[Base].From == Base::Global && !B.IsWritten &&
-                   isConstant(B.Begin, B.End);
-    return true;
+    if (Code.Bases[Base].From != Base::Global)
+      return true;
+    uintptr_t Begin = UINTPTR_MAX, End = 0;
+    for (const Span &S : Spans)
+      if (isWatched(S)) {
+        Begin = Spans.getBegin(S) < Begin ? Spans.getBegin(S) : Begin;
+        End = Spans.getEnd(S) > End ? Spans.getEnd(S) : End;
+      }
+    if (!End)
+      return true;
+    // A span may go past the end of its global, but not into memory that can be
+    // unmapped while the global stays.
+    const Storage Place = getStorage(Begin, End);
+    B.IsConstant = Place == Storage::Constant && !B.IsWritten;
+    return Place != Storage::Other;
   }
 
   /// Whether a span of \p Writer that writes meets any span of \p Other.

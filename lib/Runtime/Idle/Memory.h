@@ -67,30 +67,43 @@ private:
 /// Whether a load from the page of \p Address would not fault.
 inline bool isReadable(uintptr_t Address) {
   // The kernel reads the set of signals before it rejects the operation.
-  const uintptr_t Page = Address & -PageBytes;
-  return Page &&
-         syscall(SYS_rt_sigprocmask, -1, Page, nullptr, sizeof(uint64_t)) !=
-             0 &&
-         errno == EINVAL;
+  auto Probe = [](uintptr_t Page) {
+    return syscall(SYS_rt_sigprocmask, -1, Page, nullptr, sizeof(uint64_t))
+               ? errno
+               : 0;
+  };
+  // An emulator may reject it first, even for the last page, which is never
+  // readable.
+  return Address >= PageBytes && Probe(Address & -PageBytes) == EINVAL &&
+         Probe(-PageBytes) == EFAULT;
 }
 
-/// Whether the bytes from \p Begin up to \p End are among the constants of the
-/// program or of a library.
-inline bool isConstant(uintptr_t Begin, uintptr_t End) {
+enum class Storage : uint8_t { Other, Static, Constant };
+
+/// Whether the bytes from \p Begin up to \p End lie in the image of the program
+/// or of one library, and whether they are among its constants.
+inline Storage getStorage(uintptr_t Begin, uintptr_t End) {
   const uintptr_t Bounds[] = {Begin, End};
-  return dl_iterate_phdr(
-      [](dl_phdr_info *Object, size_t, void *Data) -> int {
+  return static_cast<Storage>(dl_iterate_phdr(
+      [](dl_phdr_info *Object, size_t, void *Data) {
         const auto *Bounds = static_cast<const uintptr_t *>(Data);
+        bool HasBegin = false, HasEnd = false;
         for (const Elf64_Phdr *Part = Object->dlpi_phdr;
              Part != Object->dlpi_phdr + Object->dlpi_phnum; ++Part) {
-          const uintptr_t Start = Object->dlpi_addr + Part->p_vaddr;
-          if (Part->p_type == PT_LOAD && !(Part->p_flags & PF_W) &&
-              Bounds[0] >= Start && Bounds[1] <= Start + Part->p_memsz)
-            return 1;
+          if (Part->p_type != PT_LOAD)
+            continue;
+          const uintptr_t Start = Object->dlpi_addr + Part->p_vaddr,
+                          Stop = Start + Part->p_memsz;
+          if (!(Part->p_flags & PF_W) && Bounds[0] >= Start &&
+              Bounds[1] <= Stop)
+            return static_cast<int>(Storage::Constant);
+          HasBegin |= Bounds[0] >= (Start & -PageBytes);
+          HasEnd |= Bounds[1] <= ((Stop + PageBytes - 1) & -PageBytes);
         }
-        return 0;
+        return static_cast<int>(HasBegin && HasEnd ? Storage::Static
+                                                   : Storage::Other);
       },
-      const_cast<uintptr_t *>(Bounds));
+      const_cast<uintptr_t *>(Bounds)));
 }
 
 } // namespace muxopt::idle

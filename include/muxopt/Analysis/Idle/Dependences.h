@@ -41,6 +41,7 @@ public:
   Dependences(const Segment &Code, const Footprints &Prints,
               const llvm::TargetTransformInfo &TTI);
 
+  /// There are none if the graph would have too many edges.
   llvm::ArrayRef<Node> nodes() const { return Nodes; }
   /// The result of each node.
   llvm::ArrayRef<Net> values() const { return Values; }

@@ -46,7 +46,8 @@ struct Footprint {
     Known,
     /// It is a hint to the optimizer, and may be left out.
     Ignorable,
-    /// It loads from an unknown address.
+    /// It loads from an unknown address, or depends on the floating-point
+    /// environment.
     ReadsAnywhere,
     /// Anything else, such as a call or a store to an unknown address.
     Barrier,
@@ -68,6 +69,10 @@ public:
   Extent getField(const llvm::LoadInst &Base) const {
     return Fields.at(&Base).Place;
   }
+  /// The instructions whose extents are measured from \p Base, if that is
+  /// loaded from a field. It dominates them.
+  llvm::ArrayRef<const llvm::Instruction *>
+  getAccesses(const llvm::Instruction &Base) const;
 
 private:
   using Interval = std::pair<int64_t, int64_t>;
@@ -76,6 +81,7 @@ private:
     /// The first load of the same field, which counts the accesses of all.
     const llvm::Value *Leader;
     unsigned Depth;
+    llvm::SmallVector<const llvm::Instruction *, 0> Accesses = {};
   };
 
   Footprint compute(llvm::Instruction &I);
