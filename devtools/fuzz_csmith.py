@@ -40,6 +40,8 @@ def _compare(seed: int) -> bool:
             return False
         turn, mode = divmod(seed, len(settings.STRESS_MODES))
         setting = settings.every_mode(turn)[mode]
+        if seed % 5 < 2:
+            setting = settings.skipping(setting)
         try:
             if run([build(setting.level, *setting.get_flags(seed))], timeout=20) != expected:
                 raise Failure("the checksum differs")

@@ -20,6 +20,7 @@ def _compile(functions: dict[int, str], turn: int) -> int:
     target = ["-mtriple=x86_64"] + (["-mattr=+cf"] if turn % 2 else [])
     plugin = [f"-load-pass-plugin={PLUGIN}", f"-muxopt-seed={turn}", "-muxopt-skip-masked"]
     plugin += [f"-muxopt-stress={STRESS_MODES[turn % len(STRESS_MODES)]}"]
+    plugin += ["-muxopt-skip-idle"] if turn % 5 < 2 else []
     llc = ["llc-22", *target, "-verify-machineinstrs", "-filetype=null"]
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)

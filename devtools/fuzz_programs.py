@@ -7,9 +7,9 @@ from pathlib import Path
 
 from . import apx, generator, settings
 from .common import PLUGIN, Failure, batches, gather
-from .generator import GENERAL, Kind
-from .harness import FAULT, execute
-from .settings import CF, Setting
+from .generator import GENERAL, IDLE, Kind
+from .harness import FAULT, execute, run_built
+from .settings import CF, SKIP_IDLE, Setting
 from .verdicts import Miscompile
 
 BATCH = 50
@@ -33,6 +33,8 @@ def _results(source: Path, setting: Setting, seed: int, plugin: Path) -> Iterato
         settings.scramble(profile, seed)
         flags.append(f"-mllvm=-muxopt-profile-use={profile}")
     yield execute(source, flags)
+    if SKIP_IDLE in setting.options:
+        yield run_built(source, {"MUXOPT_CHECK_IDLE": "1"})
 
 
 def check_batch(kind: Kind, seeds: range, setting: Setting, plugin: Path = PLUGIN) -> set[int]:
@@ -68,7 +70,7 @@ def check(kind: Kind, first: int, count: int) -> str:
     def attempt(seeds: range) -> set[int]:
         turn = seeds.start // BATCH
         excused: set[int] = set()
-        for setting in [*settings.every_mode(turn), settings.extra(turn)]:
+        for setting in (settings.idle_rotation if kind is IDLE else settings.rotation)(turn):
             try:
                 excused |= check_batch(kind, seeds, setting)
             except Failure as failure:

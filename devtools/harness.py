@@ -32,7 +32,12 @@ def execute(source: Path, flags: list[str], env: dict[str, str] | None = None) -
         inputs = [source.with_suffix(".s")]
     inputs += [get_object("Harness"), RUNTIME, "-Wl,--wrap=malloc,--wrap=strdup,--wrap=free"]
     compile_verified([*COMPILER, "-fuse-ld=lld", *inputs, "-o", program])
+    return run_built(source, env)
+
+
+def run_built(source: Path, env: dict[str, str] | None) -> list[str]:
+    """Runs the program that `execute` last built from a source file."""
     try:
-        return run([program], env=env, timeout=120).split()
+        return run([source.with_suffix("")], env=env, timeout=120).split()
     except Failure as failure:
         raise Miscompile(f"the harness did not survive: {failure}") from None

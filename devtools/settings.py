@@ -1,5 +1,6 @@
 """The ways in which the stress checks run the plugin."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from .common import MUX_TOOL, PLUGIN, run
 LEVELS = ["-O2", "-O3", "-Os"]
 STRESS_MODES = ["flatten", "branch", "random"]
 CF = "-mapx-features=cf"
+SKIP_IDLE = "skip-idle"
 # Debian's LLVM has no assertions, so the verifiers stand in for them.
 VERIFY = ["-fverify-intermediate-code", "-mllvm", "-verify-machineinstrs"]
 
@@ -36,11 +38,27 @@ def stressed(mode: str, level: str, *flags: str) -> Setting:
     return Setting(level, (f"stress={mode}", "skip-masked"), flags)
 
 
+def skipping(setting: Setting) -> Setting:
+    return replace(setting, options=(*setting.options, SKIP_IDLE))
+
+
 DEFAULT = Setting("-O2")
 WITH_APX = stressed("flatten", "-O2", CF)
 PROFILED = Setting("-O2", ("skip-masked",), profiled=True)
 PROFILED_AND_STRESSED = Setting("-O2", ("skip-masked", "stress=branch"), profiled=True)
-EXTRAS = [DEFAULT, PROFILED, WITH_APX, PROFILED_AND_STRESSED]
+RANDOM_SLICES = skipping(stressed("random", "-O2"))
+# The usual slices, but small ones, and tracking costs nothing so that it seldom rests.
+FREE_TRACKING = ("line-work=0", "change-work=0", "call-work=0")
+USUAL_SLICES = Setting(
+    "-O2", (SKIP_IDLE, "min-segment-size=8", "max-slice-work=12", *FREE_TRACKING)
+)
+EXTRAS = [DEFAULT, PROFILED, WITH_APX, PROFILED_AND_STRESSED, RANDOM_SLICES]
+IDLE_EXTRAS = [
+    USUAL_SLICES,
+    replace(USUAL_SLICES, options=(*USUAL_SLICES.options, "skip-masked"), profiled=True),
+    replace(RANDOM_SLICES, flags=("-g", "-fPIC")),
+    replace(RANDOM_SLICES, options=(*RANDOM_SLICES.options, "max-segment-size=20")),
+]
 
 
 def every_mode(turn: int) -> list[Setting]:
@@ -48,10 +66,19 @@ def every_mode(turn: int) -> list[Setting]:
     return [stressed(mode, LEVELS[(turn + n) % len(LEVELS)]) for n, mode in enumerate(STRESS_MODES)]
 
 
-def extra(turn: int) -> Setting:
-    """Twelve turns cover every extra setting at every level."""
-    lap, index = divmod(turn, len(EXTRAS))
-    return replace(EXTRAS[index], level=LEVELS[lap % len(LEVELS)])
+def extra(turn: int, extras: Sequence[Setting] = EXTRAS) -> Setting:
+    """Each lap over the extra settings is at another level."""
+    lap, index = divmod(turn, len(extras))
+    return replace(extras[index], level=LEVELS[lap % len(LEVELS)])
+
+
+def rotation(turn: int) -> list[Setting]:
+    return [*every_mode(turn), extra(turn)]
+
+
+def idle_rotation(turn: int) -> list[Setting]:
+    """For programs that are of interest only where idle logic is skipped."""
+    return [*map(skipping, every_mode(turn)), extra(turn, IDLE_EXTRAS)]
 
 
 def scramble(profile: Path, seed: int) -> None:

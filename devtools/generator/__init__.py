@@ -10,6 +10,7 @@ from . import masks
 from .dice import Writer
 from .freed import FreedWriter
 from .general import GeneralWriter
+from .idle import IdleWriter
 from .retyped import RetypedWriter
 from .shapes import ShapeWriter
 from .short import ShortWriter
@@ -30,7 +31,8 @@ FREED = Kind("freed", FreedWriter)
 RETYPED = Kind("retyped", RetypedWriter, excusable=True)
 SHORT = Kind("short", ShortWriter, excusable=True)
 TRAPS = Kind("traps", TrapWriter, excusable=True)
-KINDS = [GENERAL, SHAPES, FREED, RETYPED, SHORT, TRAPS]
+IDLE = Kind("idle", IdleWriter)
+KINDS = [GENERAL, SHAPES, FREED, RETYPED, SHORT, TRAPS, IDLE]
 
 
 def generate(seeds: Iterable[int], kind: Kind = GENERAL) -> str:
