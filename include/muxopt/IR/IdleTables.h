@@ -65,6 +65,9 @@ struct Span {
     Writes = 2,
     /// A change to these bytes makes the slice run.
     Watched = 4,
+    /// They are a variable that the slice surely writes, so no other thread is
+    /// writing it, and a replay may.
+    Replayable = 8,
   };
   int32_t Offset;
   uint32_t Size;
@@ -101,6 +104,8 @@ struct Segment {
     uint32_t LineWork, ChangeWork, CallWork;
     /// What the original code costs, as a percentage of its slices' work.
     uint32_t OriginalPercent;
+    /// Its number of instructions.
+    uint32_t Size;
   } Info;
 };
 

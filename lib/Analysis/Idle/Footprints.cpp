@@ -267,9 +267,10 @@ void Footprints::confirmEstimates() {
         Size = std::max(Size, E.End);
   for (Footprint &Print : make_second_range(Prints))
     for (Extent &E : Print.Extents)
-      if (E.IsEstimate && E.Begin >= 0)
-        E.IsEstimate = E.End > Sizes[getLeader(E.Base)] &&
-                       static_cast<uint64_t>(E.End) > getReadableBytes(*E.Base);
+      E.MayOverrun =
+          E.IsEstimate && (E.Begin < 0 || (E.End > Sizes[getLeader(E.Base)] &&
+                                           static_cast<uint64_t>(E.End) >
+                                               getReadableBytes(*E.Base)));
 }
 
 Footprints::Footprints(Function &F, ScalarEvolution &SE,

@@ -14,12 +14,19 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+/// The runtime is 64-bit code for Linux with glibc.
+static bool hasRuntime(const Triple &T) {
+  return T.isOSBinFormatELF() && !T.isX32() && !T.isMusl() && !T.isAndroid() &&
+         (T.isOSLinux() || T.getOS() == Triple::UnknownOS);
+}
 
 /// Whether a profile leaves any hope that tracking is cheaper than the
 /// original. If it does, the runtime decides.
@@ -39,7 +46,8 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM, bool IsTraining) {
   const Options Opts = getOptions(F);
   const bool IsStressed = Opts.StressMode != Stress::None;
   const unsigned MinSize = IsStressed ? 2 : param::MinSegmentSize;
-  if (F.getInstructionCount() < MinSize || F.callsFunctionThatReturnsTwice() ||
+  if (!hasRuntime(F.getParent()->getTargetTriple()) ||
+      F.getInstructionCount() < MinSize || F.callsFunctionThatReturnsTwice() ||
       (!IsStressed && F.hasFnAttribute(Attribute::Cold)))
     return;
 

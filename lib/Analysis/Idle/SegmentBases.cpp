@@ -85,7 +85,7 @@ bool SegmentBases::areReadable() const {
 bool SegmentBases::isTracked(const Extent &E) const {
   const Base &B = Bases[getIndex(E.Base)];
   // What follows an object on the heap may be unmapped at any time.
-  if (E.IsEstimate && !isa<GlobalVariable, AllocaInst>(B.Pointer))
+  if (E.MayOverrun && !isa<GlobalVariable, AllocaInst>(B.Pointer))
     return false;
   // Most globals that are only read turn out to be constant tables.
   return B.IsLive &&

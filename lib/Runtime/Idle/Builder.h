@@ -344,7 +344,7 @@ private:
             auto &[LastLine, Count] = Progress[S.Slice];
             Count += At != LastLine;
             LastLine = At;
-            Visit(S.Slice, Count - 1, At, getMask(Begin, End, At));
+            Visit(S, Count - 1, At, getMask(Begin, End, At));
           }
         }
       }
@@ -358,20 +358,18 @@ private:
     for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice)
       if (Progress[Slice].Count) {
         State.Slices[Slice].Last = &State.Recordings[--Count];
-        if (!State.Slices[Slice].Last->Lines.allocate(Progress[Slice].Count))
+        if (!State.Slices[Slice].Last->allocate(Progress[Slice].Count))
           return false;
       }
     ForEachLine(
-        [&](unsigned Slice, size_t Index, uintptr_t Address, uint64_t Mask) {
-          Line &L = State.Slices[Slice].Last->Lines[Index];
+        [&](const Span &S, size_t Index, uintptr_t Address, uint64_t Mask) {
+          const Recording &R = *State.Slices[S.Slice].Last;
+          R.Replayable[Index] |= S.Flags & Span::Replayable ? Mask : 0;
+          Line &L = R.Lines[Index];
           // NOLINTNEXTLINE(performance-no-int-to-ptr)
           L.Address = reinterpret_cast<LineCopy *>(Address);
           L.Watched |= Mask;
         });
-    for (Recording &R : State.Recordings)
-      if (!R.Before.allocate(R.Lines.size()) ||
-          !R.After.allocate(R.Lines.size()))
-        return false;
     return true;
   }
 

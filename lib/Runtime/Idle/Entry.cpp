@@ -23,12 +23,18 @@ namespace muxopt::idle {
 /// This thread's trackers.
 inline thread_local Tracker *Trackers = nullptr;
 
+/// The program's own `malloc`, or a signal handler, may have segments too. They
+/// take the original code while the runtime is at work, and once the thread has
+/// begun to end.
+inline thread_local bool IsInside = false;
+
 inline bool isChecking() {
   const char *Value = getenv(CheckVariable);
   return Value && *Value && strcmp(Value, "0") != 0;
 }
 
 inline void endThread(void *) {
+  IsInside = true;
   uint64_t Skipped = 0, Total = 0;
   while (Tracker *T = Trackers) {
     Skipped += T->Skipped;
@@ -57,9 +63,16 @@ inline void endThread(void *) {
 /// An idle::Entry.
 [[gnu::used]] inline void *runSegment(const Segment *Code, Slot *Own,
                                       const void *Inputs) {
+  if (IsInside)
+    return nullptr;
+  IsInside = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   Tracker *T = Own->State ? static_cast<Tracker *>(Own->State)
                           : startTracker(*Code, *Own);
-  return T ? T->run(Inputs) : nullptr;
+  void *Frame = T ? T->run(Inputs) : nullptr;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  IsInside = false;
+  return Frame;
 }
 
 } // namespace muxopt::idle

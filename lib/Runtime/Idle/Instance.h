@@ -78,8 +78,15 @@ struct Recording {
   /// All the bytes that it may touch.
   Array<Line> Lines;
   Array<LineCopy> Before, After;
+  /// For each line, the bytes that a replay may write.
+  Array<uint64_t> Replayable;
   /// What the slice returned, or 0 if there is no run to replay.
   uint32_t Result;
+
+  bool allocate(size_t NumLines) {
+    return Lines.allocate(NumLines) && Before.allocate(NumLines) &&
+           After.allocate(NumLines) && Replayable.allocate(NumLines);
+  }
 };
 
 /// What one thread remembers of a segment, for one value of its key.

@@ -122,6 +122,12 @@ private:
     return !Unsettled;
   }
 
+  [[gnu::always_inline]] static uint64_t getWritten(const Recording &R,
+                                                    size_t Index) {
+    return Vectors::differ(R.Before[Index], R.After[Index]) &
+           R.Lines[Index].Watched;
+  }
+
   [[gnu::always_inline]] uint32_t runOrReplay(unsigned Slice, Recording &R) {
     Spent.Lines += 2 * R.Lines.size();
     bool IsSame = R.Result;
@@ -130,22 +136,33 @@ private:
         R.Before[Index] = *R.Lines[Index].Address;
         IsSame = false;
       }
-    const bool Replays = IsSame && !State.Checked[0];
-    const uint32_t Result =
-        Replays ? R.Result
-                : State.Slices[Slice].Code(State.First, State.Frame.begin());
-    for (size_t Index = 0; Index != R.Lines.size(); ++Index) {
-      const uint64_t Changed = differ(R.Lines[Index], R.After[Index]);
-      if (Changed && Replays)
-        Vectors::copy(*R.Lines[Index].Address, R.After[Index], Changed);
-      else if (Changed && IsSame)
-        reportMismatch(Code, Slice);
-      else if (Changed)
-        R.After[Index] = *R.Lines[Index].Address;
+    if (IsSame && !State.Checked[0]) {
+      for (size_t Index = 0; Index != R.Lines.size(); ++Index)
+        if (const uint64_t Written = getWritten(R, Index))
+          Vectors::copy(*R.Lines[Index].Address, R.After[Index], Written);
+      return R.Result;
     }
+
+    const uint32_t Result =
+        State.Slices[Slice].Code(State.First, State.Frame.begin());
     R.Result = Result & RunsAgain ? 0 : Result;
+    for (size_t Index = 0; Index != R.Lines.size(); ++Index) {
+      if (IsSame && !isInFrame(R.Lines[Index]) &&
+          differ(R.Lines[Index], R.After[Index]) & R.Replayable[Index])
+        reportMismatch(Code, Slice);
+      R.After[Index] = *R.Lines[Index].Address;
+      // Such a change may be another thread's.
+      if (getWritten(R, Index) & ~R.Replayable[Index])
+        R.Result = 0;
+    }
     Spent.Work += IsSame ? 0 : Result / 2;
     return Result;
+  }
+
+  /// A value in the frame may have bits that are poison, and differ from run to
+  /// run. A change that matters shows when the slices that use it are checked.
+  bool isInFrame(const Line &L) const {
+    return L.Address >= State.Frame.begin() && L.Address < State.Frame.end();
   }
 
   [[gnu::always_inline]] void check(unsigned Slice) {
@@ -155,7 +172,9 @@ private:
     for (const Output *Out = &State.Outputs[S.FirstOutput],
                       *End = Out + S.NumOutputs;
          Out != End; ++Out)
-      if (differ(Out->Place, *Out->Copy))
+      if (isInFrame(Out->Place))
+        *Out->Copy = *Out->Place.Address;
+      else if (differ(Out->Place, *Out->Copy))
         reportMismatch(Code, Slice);
   }
 

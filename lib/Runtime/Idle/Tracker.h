@@ -13,6 +13,18 @@
 
 namespace muxopt::idle {
 
+/// The instructions in all the segments that this thread has met.
+inline thread_local uint64_t ModelSize = 0;
+
+/// The costs of tracking were measured in a model that overflows the caches. In
+/// a smaller one they are about the same, but the original code is cheaper.
+inline uint64_t getOriginalPercent() {
+  constexpr uint64_t FitsFirstLevel = 10'000, FitsSecondLevel = 400'000;
+  return ModelSize < FitsFirstLevel    ? 35
+         : ModelSize < FitsSecondLevel ? 50
+                                       : 100;
+}
+
 /// One thread's state for one segment: an Instance for each key that it has
 /// met, and an account of what tracking has cost and saved.
 ///
@@ -22,7 +34,9 @@ namespace muxopt::idle {
 class Tracker {
 public:
   Tracker(const Segment &Code, Slot &Own, Engine How, Tracker *Next)
-      : Next(Next), Code(Code), Own(Own), How(How) {}
+      : Next(Next), Code(Code), Own(Own), How(How) {
+    ModelSize += Code.Info.Size;
+  }
   Tracker(const Tracker &) = delete;
   Tracker &operator=(const Tracker &) = delete;
   ~Tracker() {
@@ -34,6 +48,8 @@ public:
 
   /// As idle::Entry.
   void *run(const void *Inputs) {
+    if (++NumRuns >= WindowRuns + (NumRecords * WindowRunsPerKey))
+      endWindow();
     Record *R = Last && hasKey(*Last, Inputs) ? Last : find(Inputs);
     void *Frame = nullptr;
     if (R &&
@@ -51,8 +67,6 @@ public:
       R->LastWindow = NumWindows;
     }
     Spent += Code.Info.CallWork;
-    if (++NumRuns >= WindowRuns + (NumRecords * WindowRunsPerKey))
-      endWindow();
     return Frame;
   }
 
@@ -182,7 +196,8 @@ private:
   }
 
   [[gnu::noinline]] void endWindow() {
-    const bool Pays = Spent * 100 < Original * Code.Info.OriginalPercent;
+    const bool Pays = Spent * 100 * 100 < Original * Code.Info.OriginalPercent *
+                                              getOriginalPercent();
     if (Code.Info.Policy == Mode::Adaptive)
       RestWindows = Pays ? 0 : RestWindows * 2 + 1;
     else

@@ -78,6 +78,9 @@ BasicBlock *Outliner::getTarget(BasicBlock *BB) const {
 
 /// Within a block, this must be called from the top down.
 Value *Outliner::getValue(Value *V, Instruction &Before) {
+  // Two runs on the same bytes must store the same.
+  if (isa<UndefValue>(V))
+    return Constant::getNullValue(V->getType());
   if (!isa<Instruction, Argument>(V))
     return V;
   if (Value *Copy = Copies.lookup(V);

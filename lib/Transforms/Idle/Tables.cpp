@@ -48,21 +48,36 @@ static void coalesce(std::vector<idle::Span> &Spans) {
   });
 }
 
+static uint16_t getFlags(const Extent &E, const SegmentBases &Bases,
+                         bool IsUnsure) {
+  // Another thread may own what a store could write but does not. It cannot own
+  // a variable in the frame.
+  const bool IsOwn =
+      (!E.IsEstimate && !IsUnsure) ||
+      Bases.all()[Bases.getIndex(E.Base)].From == idle::Base::Local;
+  return (E.IsWrite ? idle::Span::Writes : idle::Span::Reads) |
+         (Bases.isTracked(E) ? idle::Span::Watched : 0) |
+         (E.IsWrite && IsOwn ? idle::Span::Replayable : 0);
+}
+
 /// The spans of each base, and then those of the frame.
 static std::vector<std::vector<idle::Span>>
 findSpans(const SegmentPlan &Plan, const Footprints &Prints,
           ArrayRef<SliceContents> Contents, const Frame &Layout) {
   const SegmentBases &Bases = Plan.Graph.getBases();
   std::vector<std::vector<idle::Span>> Spans(Bases.all().size() + 1);
+  auto MayNotWrite = [&](const Instruction &I) {
+    return Plan.Code.Avoidable.contains(I.getParent()) ||
+           count_if(Prints.get(I).Extents,
+                    [](const Extent &E) { return E.IsWrite; }) > 1;
+  };
   for (uint16_t Slice = 0; Slice != Contents.size(); ++Slice) {
     for (const Instruction *I : Contents[Slice].Insts)
       for (const Extent &E : Prints.get(*I).Extents)
         Spans[Bases.getIndex(E.Base)].push_back(
             {static_cast<int32_t>(E.Begin),
              static_cast<uint32_t>(E.End - E.Begin), Slice,
-             static_cast<uint16_t>(
-                 (E.IsWrite ? idle::Span::Writes : idle::Span::Reads) |
-                 (Bases.isTracked(E) ? idle::Span::Watched : 0))});
+             getFlags(E, Bases, MayNotWrite(*I))});
     auto AddCell = [&](Value *V, uint16_t Flags) {
       // An instance of the runtime's state has a fixed key.
       if (const Frame::Cell C = Layout.get(V);
@@ -75,7 +90,7 @@ findSpans(const SegmentPlan &Plan, const Footprints &Prints,
     // Nothing else can overwrite a slice's cells, so it need not watch them.
     for (unsigned N : Plan.Slices[Slice].Nodes)
       for (Instruction *I : Plan.Graph.nodes()[N].Own)
-        AddCell(I, idle::Span::Writes);
+        AddCell(I, idle::Span::Writes | idle::Span::Replayable);
   }
   for_each(Spans, coalesce);
   return Spans;
@@ -149,7 +164,8 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
       param::LineWork,
       param::ChangeWork,
       param::CallWork,
-      F.hasFnAttribute(attr::Measured) ? param::TrainedOriginalPercent : 100};
+      F.hasFnAttribute(attr::Measured) ? param::TrainedOriginalPercent : 100,
+      static_cast<uint32_t>(Plan.Code.Body.size())};
   auto Define = [&](Constant *Data, StringRef Part) {
     auto *Var =
         new GlobalVariable(*F.getParent(), Data->getType(), /*isConstant=*/true,

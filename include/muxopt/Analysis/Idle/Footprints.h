@@ -35,8 +35,10 @@ struct Extent {
   llvm::Value *Base;
   int64_t Begin, End;
   bool IsWrite;
-  /// It comes from the range of an integer, and may go past the object's end.
+  /// It comes from the range of an integer, and may cover other variables.
   bool IsEstimate;
+  /// It is an estimate that may go past the end of the object.
+  bool MayOverrun = false;
 };
 
 /// All that one instruction can do, besides computing its result.
