@@ -11,6 +11,7 @@ from typing import NamedTuple
 from . import (
     constant_time,
     fuzz_csmith,
+    fuzz_designs,
     fuzz_llvm_stress,
     fuzz_programs,
     fuzz_reader,
@@ -38,6 +39,7 @@ CHECKS = {
     "suites": Check(suites.check, 1, len(suites.RUNS)),
     "reader": Check(fuzz_reader.check, 5, 600),
     "scale": Check(scale.check, 10_000, 100_000),
+    "designs": Check(fuzz_designs.check, 6, 500),
     "mutants": Check(mutation.check, 2, len(MUTANTS), mutation.get_turn),
     **{
         kind.name: Check(
