@@ -89,8 +89,7 @@ class _Module:
                 return f"({a} ^ ({{{width}{{{self.condition()}}}}} & {b}))"
             case 7:
                 return f"(~{a} + {self.constant(width)})"
-            case _:
-                return f"({a} {self.rng.choice('^^++-&|')} {b})"
+        return f"({a} {self.rng.choice('^^++-&|')} {b})"
 
     def assignment(self, target: Signal, operator: str) -> str:
         name, width = target
@@ -105,7 +104,7 @@ class _Module:
         def inner() -> str:
             return self.statement(targets, operator, depth - 1)
 
-        match self.rng.randrange(6) if depth else None:
+        match self.rng.randrange(6) if depth else -1:
             case 0 | 1:
                 other = f" else {inner()}" if self.chance(0.5) else ""
                 return f"begin if {self.condition()} {inner()}{other} end"

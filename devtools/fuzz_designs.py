@@ -103,7 +103,7 @@ def _compare(verilator: Path, seeds: range, home: Path) -> Counter[str]:
     expected = {stimulus: simulate("stock", stimulus) for stimulus in (TRAINING, TESTING)}
 
     level = LEVELS[seeds.start // (2 * BATCH) % len(LEVELS)]
-    builds = {
+    builds: dict[str, list[str]] = {
         "default": [],
         "eager": [f"OPT_FAST={level}", f"MUXOPT_FLAGS=-fmux-stress=random -fmux-seed={seeds[0]}"],
         "training": ["MUXOPT_TRAIN=1"],

@@ -119,11 +119,13 @@ struct Rig {
   uint64_t Steps = 0;
 };
 
+} // namespace
+
 /// The model that DPI calls reach.
-Rig *Current;
+static Rig *Current;
 
 /// Calls \p Disturb with the round and a random value, between pauses.
-template <typename F> void disturb(F Disturb) {
+template <typename F> static void disturb(F Disturb) {
   Rig R("model");
   Current = &R;
   for (unsigned Round = 0; Round != Rounds; ++Round) {
@@ -132,7 +134,7 @@ template <typename F> void disturb(F Disturb) {
   }
 }
 
-void putByVpi(uint32_t Bits) {
+static void putByVpi(uint32_t Bits) {
   char Name[] = "TOP.poked.shown";
   vpiHandle Signal = vpi_handle_by_name(Name, nullptr);
   if (!Signal)
@@ -143,7 +145,7 @@ void putByVpi(uint32_t Bits) {
   vpi_release_handle(Signal);
 }
 
-void writeSignals(Rig &R, unsigned Round, uint32_t Value) {
+static void writeSignals(Rig &R, unsigned Round, uint32_t Value) {
   IData *const Signals[] = {&R.Top.port,
                             &R.Root.poked__DOT__shown,
                             &R.Root.poked__DOT__hidden,
@@ -163,7 +165,7 @@ void writeSignals(Rig &R, unsigned Round, uint32_t Value) {
 }
 
 /// The logic must put these right, although its inputs have not changed.
-void writeOutputs(Rig &R, unsigned Round, uint32_t Value) {
+static void writeOutputs(Rig &R, unsigned Round, uint32_t Value) {
   IData *const Signals[] = {&R.Top.result,
                             &R.Top.sum,
                             &R.Top.digest,
@@ -177,7 +179,7 @@ void writeOutputs(Rig &R, unsigned Round, uint32_t Value) {
   }
 }
 
-void useDpi(Rig &R, unsigned Round, uint32_t Value) {
+static void useDpi(Rig &R, unsigned Round, uint32_t Value) {
   if (Round % 6 < 3) {
     R.send(CallBack, (Value & ~3U) | (Round % 6));
   } else if (Round % 6 == 3) {
@@ -188,14 +190,14 @@ void useDpi(Rig &R, unsigned Round, uint32_t Value) {
   }
 }
 
-void useVpi(Rig &R, unsigned Round, uint32_t Value) {
+static void useVpi(Rig &R, unsigned Round, uint32_t Value) {
   if (Round % 2)
     R.send(CallBack, Value | 3);
   else
     putByVpi(Value);
 }
 
-void readMemories(Rig &R, unsigned Round, uint32_t Value) {
+static void readMemories(Rig &R, unsigned Round, uint32_t Value) {
   if (Round % 3 == 2)
     return R.send(Round % 2 ? WriteFew : WriteMany, Value << 12 | R.Top.port);
   FILE *File = fopen(Round % 3 ? "few.hex" : "many.hex", "w");
@@ -206,7 +208,7 @@ void readMemories(Rig &R, unsigned Round, uint32_t Value) {
   R.send(Round % 3 ? ReadFew : ReadMany, 0);
 }
 
-void restore(Rig &R, unsigned Round, uint32_t) {
+static void restore(Rig &R, unsigned Round, uint32_t) {
   R.work();
   if (Round % 3 == 0)
     return R.save("checkpoint");
@@ -216,11 +218,11 @@ void restore(Rig &R, unsigned Round, uint32_t) {
 }
 
 /// The command stands still, yet has its effect in every cycle.
-void useTasks(Rig &R, unsigned Round, uint32_t) {
+static void useTasks(Rig &R, unsigned Round, uint32_t) {
   R.send(Round % 2 ? Draw : Display, 0, 5);
 }
 
-void writeLanes(Rig &R, unsigned Round, uint32_t Value) {
+static void writeLanes(Rig &R, unsigned Round, uint32_t Value) {
   if (Round % 3 == 0)
     R.Root.__PVT__poked__DOT__lanes__BRA__7__KET____DOT__one->__PVT__held =
         Value;
@@ -228,19 +230,19 @@ void writeLanes(Rig &R, unsigned Round, uint32_t Value) {
     R.send(WriteLane, Value);
 }
 
-void keepWorking(Rig &R) {
+static void keepWorking(Rig &R) {
   for (unsigned Round = 0; Round != Rounds / 2; ++Round)
     R.work();
 }
 
-void alternateModels() {
+static void alternateModels() {
   Rig A("a", 1), B("b", 2);
   for (unsigned Round = 0; Round != Rounds * Pause; ++Round)
     for (Rig *R : {&A, &B})
       R->send(R->Random() % Pause ? None : SetHidden, Round);
 }
 
-void runOnTwoThreads() {
+static void runOnTwoThreads() {
   Rig A("a", 1), B("b", 2);
   // Each model comes back to this thread, changed by another.
   for (Rig *Away : {&A, &B, &A}) {
@@ -251,7 +253,7 @@ void runOnTwoThreads() {
 }
 
 /// Some models get the address of an earlier one, and some its inputs too.
-void remakeModels() {
+static void remakeModels() {
   constexpr unsigned Lives = 6;
   std::set<const void *> Addresses;
   for (unsigned Life = 0; Life != Lives; ++Life) {
@@ -264,7 +266,7 @@ void remakeModels() {
     abort();
 }
 
-void runTimed(bool Forces) {
+static void runTimed(bool Forces) {
   Context Time;
   Vtimed Top(&Time);
   VerilatedVcdC Waves;
@@ -284,7 +286,7 @@ void runTimed(bool Forces) {
   Time.coveragep()->write("coverage.dat");
 }
 
-template <typename Model> void runSplit(unsigned Threads) {
+template <typename Model> static void runSplit(unsigned Threads) {
   Context Time(Threads);
   Model Top(&Time);
   for (unsigned Step = 0; Step != 8 * Pause; ++Step) {
@@ -298,8 +300,6 @@ template <typename Model> void runSplit(unsigned Threads) {
   }
   Top.final();
 }
-
-} // namespace
 
 /// Models are the objects that ask for alignment. Each gets pages of its own, so
 /// that it faults once it is destroyed, until the next one takes its address.

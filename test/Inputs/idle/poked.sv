@@ -49,7 +49,10 @@ module poked (
     late <= x;
   end
 
-  always @(posedge clk) loaded <= few[port[2:0]] ^ many[port[11:0]];
+  // `many` is too large to be tracked, and only some paths read it.
+  always @(posedge clk)
+    if (port[31]) loaded <= few[port[2:0]];
+    else loaded <= few[port[2:0]] ^ many[port[11:0]];
   scrambler first (.clk, .a(port ^ hidden), .b(shown), .out(result));
   scrambler next (
       .clk,
