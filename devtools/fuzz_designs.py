@@ -93,7 +93,9 @@ def _compare(verilator: Path, seeds: range, home: Path) -> Counter[str]:
         run(["g++", "-pthread", *map(str, objects), "-o", name], cwd=home)
 
     def simulate(name: str, stimulus: str, checks: bool = False) -> str:
-        env = {"MUXOPT_CHECK_IDLE": str(int(checks)), "MUXOPT_PROFILE_FILE": "top.muxprof"}
+        # Checking runs every slice, so its profile shows none as idle and is kept apart.
+        profile = "checked.muxprof" if checks else "top.muxprof"
+        env = {"MUXOPT_CHECK_IDLE": str(int(checks)), "MUXOPT_PROFILE_FILE": profile}
         return run(["sh", "-c", f"./{name} {stimulus} 2>&1"], cwd=home, env=env, timeout=300)
 
     _verilate(verilator, seeds, home)

@@ -36,7 +36,9 @@ build() {
 simulate() (
   mkdir -p "runs/$1-$2-$3"
   cd "runs/$1-$2-$3"
-  MUXOPT_CHECK_IDLE=$3 "../../$1" "$2" 2>&1 > output | tee ../errors >&2
+  # Checking runs every slice, so its profile shows none as idle and is kept apart.
+  export MUXOPT_CHECK_IDLE=$3 MUXOPT_PROFILE_FILE=../$3.muxprof
+  "../../$1" "$2" 2>&1 > output | tee ../errors >&2
   find . -name '*.vcd' -exec sed -i '/^.date/d' {} +
 )
 
@@ -57,6 +59,5 @@ cases=$(./stock)
 for case in $cases; do simulate stock "$case" 0; done
 compare default
 compare eager MUXOPT_FLAGS='-fmux-stress=random -fmux-seed=1'
-export MUXOPT_PROFILE_FILE=$PWD/all.muxprof
 compare training MUXOPT_TRAIN=1
-compare trained MUXOPT_PROFILE="$MUXOPT_PROFILE_FILE"
+compare trained MUXOPT_PROFILE="$PWD/runs/0.muxprof"

@@ -8,6 +8,7 @@ module scrambler (
     input  logic [31:0] a, b,
     output logic [31:0] out
 );
+  /*verilator inline_module*/
   logic [31:0] x;
   always @(posedge clk) begin
     x = a;
