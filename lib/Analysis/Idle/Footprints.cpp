@@ -174,6 +174,21 @@ static bool usesFloatUnit(const Instruction &I) {
          (IsFloat(&I) || any_of(I.operand_values(), IsFloat));
 }
 
+/// Whether \p I lies between a floating-point operation and the last code in
+/// its block that depends on it. LLVM may have taken the operation out of a
+/// branch, and only code that stays in one block can be kept from trapping. \p
+/// Ahead carries the users that are still to come from one instruction to the
+/// next.
+static bool isAmidFloats(const Instruction &I,
+                         SmallPtrSetImpl<const User *> &Ahead) {
+  if (!Ahead.erase(&I) && !usesFloatUnit(I))
+    return !Ahead.empty();
+  for (const User *U : I.users())
+    if (cast<Instruction>(U)->getParent() == I.getParent() && !isa<PHINode>(U))
+      Ahead.insert(U);
+  return true;
+}
+
 Footprint Footprints::compute(Instruction &I) {
   if (isa<AssumeInst, NoAliasScopeDeclInst, LifetimeIntrinsic>(I))
     return {Footprint::Ignorable};
@@ -217,8 +232,6 @@ Footprint Footprints::compute(Instruction &I) {
       return Result;
     return {Footprint::Barrier};
   }
-  const Footprint::Class Computes =
-      usesFloatUnit(I) ? Footprint::ReadsAnywhere : Footprint::Known;
   // The result of any other call may depend on more than its operands, such as
   // on the thread or the stack.
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -226,12 +239,12 @@ Footprint Footprints::compute(Instruction &I) {
        Call->hasFnAttr(Attribute::Speculatable) &&
        !Call->getType()->isPointerTy()) ||
       getBoundedIndex(I))
-    return {Computes};
+    return {Footprint::Known};
   return {isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
               PHINode, GetElementPtrInst, FreezeInst, ExtractValueInst,
               InsertValueInst, ExtractElementInst, InsertElementInst,
               ShuffleVectorInst, BranchInst, SwitchInst>(I)
-              ? Computes
+              ? Footprint::Known
               : Footprint::Barrier};
 }
 
@@ -276,9 +289,12 @@ Footprints::Footprints(Function &F, ScalarEvolution &SE,
                        const TargetLibraryInfo &TLI)
     : DL(F.getDataLayout()), SE(SE), TLI(TLI) {
   DenseMap<const Value *, unsigned> Accesses;
+  SmallPtrSet<const User *, 8> FloatUsers;
   for (BasicBlock *BB : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *BB) {
       Footprint Print = compute(I);
+      if (isAmidFloats(I, FloatUsers) && Print.Kind != Footprint::Ignorable)
+        Print = {Footprint::Barrier};
       if (auto *Load = dyn_cast<LoadInst>(&I))
         noteField(*Load, Print);
       for (const Extent &E : Print.Extents) {

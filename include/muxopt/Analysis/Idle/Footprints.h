@@ -46,10 +46,10 @@ struct Footprint {
     Known,
     /// It is a hint to the optimizer, and may be left out.
     Ignorable,
-    /// It loads from an unknown address, or depends on the floating-point
-    /// environment.
+    /// It loads from an unknown address.
     ReadsAnywhere,
-    /// Anything else, such as a call or a store to an unknown address.
+    /// Anything else, such as a call, a store to an unknown address, or
+    /// floating-point arithmetic.
     Barrier,
   };
   Class Kind = Known;
