@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constant_time, fuzz_programs
-from .generator import FREED, GENERAL, RETYPED, SHAPES, TRAPS, Kind
-from .settings import DEFAULT, PROFILED, WITH_APX, Setting, stressed
+from .generator import FREED, GENERAL, IDLE, RETYPED, SHAPES, TRAPS, Kind
+from .settings import DEFAULT, PROFILED, RANDOM_SLICES, WITH_APX, Setting, stressed
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,13 @@ BRANCH = Programs(GENERAL, stressed("branch", "-O2"))
 AFTER_FREE = Programs(FREED, DEFAULT)
 TRAPPING = Programs(TRAPS, FLATTEN.setting)
 MODELS = Programs(SHAPES, PROFILED)
+SLICES = Programs(IDLE, RANDOM_SLICES)
 
 
 class Mutant(NamedTuple):
     rule: str
-    # Under lib/. `old` must be there once, with each line break read as a space.
+    # Under lib/, and .cpp unless it says otherwise. `old` must be there once, with each
+    # line break read as a space.
     file: str
     old: str
     new: str
@@ -86,3 +88,57 @@ MUTANTS = [
     Mutant("masks stay masks", "Analysis/MuxAdvisor", "!Opts.BranchOnMasks && !IsHinted && !IsPlainTest && !isChoice(Select)", "false", Secrets()),
     Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
 ]  # fmt: skip
+
+PRINTS, BASES = "Analysis/Idle/Footprints", "Analysis/Idle/SegmentBases"
+SEGMENTS, GRAPH = "Analysis/Idle/Segments", "Analysis/Idle/Dependences"
+TABLES, OUTLINE = "Transforms/Idle/Tables", "Transforms/Idle/Outline"
+BUILDER, RUNNER = "Runtime/Idle/Builder.h", "Runtime/Idle/Runner.h"
+TRACKER = "Runtime/Idle/Tracker.h"
+MUTANTS += [
+    Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)),
+]  # fmt: skip
+MUTANTS += [Mutant(*fields, SLICES) for fields in [
+    ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst, CallInst>(I)"),
+    ("unknown stores end a segment", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere : Footprint::Barrier", "Footprint::ReadsAnywhere"),
+    ("unknown loads are not idle", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere :", "isa<LoadInst>(I) ? Footprint::Known :"),
+    ("floats are not idle", PRINTS, "!usesFloatUnit(I)", "true"),
+    ("an index covers its whole array", PRINTS, "APInt(64, Bounded->Count)", "APInt(64, Bounded->Count - 1)"),
+    ("a choice of offsets covers both", PRINTS, "Follow(Select->getTrueValue()) && Follow(Select->getFalseValue()); if (auto *Phi = dyn_cast<PHINode>(Index)", "Follow(Select->getTrueValue()); if (auto *Phi = dyn_cast<PHINode>(Index)"),
+    ("a choice of pointers covers both", PRINTS, "Follow(Select->getTrueValue()) && Follow(Select->getFalseValue()); if (auto *Phi = dyn_cast<PHINode>(Ptr)", "Follow(Select->getTrueValue()); if (auto *Phi = dyn_cast<PHINode>(Ptr)"),
+    ("a base dominates its phi", PRINTS, "&& all_of(drop_begin(Result.Extents, Earlier), IsSteady)", ""),
+    ("a copy has its greatest length", PRINTS, "Size.getUnsignedMax()", "Size.getUnsignedMin()"),
+    ("a copy reads its source", PRINTS, "isa<MemSetInst>(I) || Add(", "true || Add("),
+    ("only constant globals are left out", PRINTS, "if (Var->isConstant())", "if (!Bytes.IsWrite)"),
+    ("estimates need confirming", BASES, "if (E.IsEstimate && ", "if (false && "),
+    ("an object must surely be there", BASES, "&& !Code.Avoidable.contains(I->getParent())", ""),
+    ("a field must be readable", BASES, "|| Bases[B.Parent].IsLive", "|| true"),
+    ("shared locals stay on the stack", BASES, "&& isPrivate(*Local, Prints, IsInside)", ""),
+    ("locals of a cycle stay on the stack", BASES, "!Code.IsInCycle && ", ""),
+    ("branches hold no barrier", SEGMENTS, "Info.HasBarrier || ", ""),
+    ("loops stay whole", SEGMENTS, "Open.LoopExits[Around->Join] = Entry->getTerminator();", ""),
+    ("accesses follow the last write", GRAPH, "Preds.push_back(State.LastWriter);", "if (E.IsWrite) Preds.push_back(State.LastWriter);"),
+    ("writes keep their order", GRAPH, "Preds.push_back(State.LastWriter);", "if (!E.IsWrite) Preds.push_back(State.LastWriter);"),
+    ("writes follow earlier reads", GRAPH, "State.ReadersSince.push_back(N);", ""),
+    ("unknown loads follow writes", GRAPH, "WritersSinceUnknownLoad.push_back(N);", ""),
+    ("writes follow unknown loads", GRAPH, "Preds.push_back(LastUnknownLoad);", ""),
+    ("repeated loads pass no write", GRAPH, "&& Place <= Operand.ValidUntil", ""),
+    ("nor do the values made of them", GRAPH, "F.ValidUntil = std::min(F.ValidUntil, Source->ValidUntil);", ";"),
+    ("code follows its branches", GRAPH, "AddControllers(I.getParent());", ""),
+    ("phis follow their branches", GRAPH, "if (auto *Phi = dyn_cast<PHINode>(&I))", "if (PHINode *Phi = nullptr)"),
+    ("later segments get their bases", GRAPH, "|| any_of(Prints.getAccesses(*I), IsOutside)", ""),
+    ("slices form no cycle", "Analysis/Idle/Clusters", "if (To == Stop && From != Start)", "if (false)"),
+    ("untracked code runs again", OUTLINE, "R.RunsAgain ? idle::RunsAgain : 0", "uint64_t(0)"),
+    ("a slice watches what it writes", TABLES, "Bases.isTracked(E) ?", "Bases.isTracked(E) && !E.IsWrite ?"),
+    ("a slice watches its imports", TABLES, "idle::Span::Reads | idle::Span::Watched", "idle::Span::Reads"),
+    ("bases are disjoint", BUILDER, "Other != Writer &&", "false &&"),
+    ("fields are not written", BUILDER, "B.From == Base::Field && overwrites", "false && overwrites"),
+    ("lines are readable", BUILDER, "AllReadable &= isReadable(Address);", ";"),
+    ("only constants go unwatched", BUILDER, "Place == Storage::Constant && ", ""),
+    ("inputs are compared", BUILDER, "|| Address < Bases[Base] + Code.Info.InputBytes", ""),
+    ("fields stay the same", TRACKER, "&& R->State.hasSameFields()", ""),
+    ("each key has its own state", TRACKER, "Last && hasKey(*Last, Inputs)", "Last"),
+    ("a slice that feeds itself runs again", RUNNER, "Unsettled |= Changed & Out->Read;", ""),
+    ("a change wakes later slices", RUNNER, "wake(Out->Parts, Changed);", ""),
+    ("a replay starts from the same bytes", RUNNER, "IsSame = false;", ""),
+    ("untracked runs are not replayed", RUNNER, "Result & RunsAgain ? 0 : Result", "Result"),
+]]  # fmt: skip

@@ -3,6 +3,7 @@ plugin, a generated program goes wrong."""
 
 import json
 import shlex
+import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -12,10 +13,12 @@ from .mutants import MUTANTS, Hunt, Mutant
 from .verdicts import Miscompile
 
 MOST_BATCHES = 60
+IDLE_RUNTIME = ROOT / "lib" / "Runtime" / "Idle"
 
 
 def _get_source(mutant: Mutant) -> Path:
-    return ROOT / "lib" / f"{mutant.file}.cpp"
+    source = ROOT / "lib" / mutant.file
+    return source.with_suffix(source.suffix or ".cpp")
 
 
 def _mutate(mutant: Mutant) -> str:
@@ -30,15 +33,29 @@ def _mutate(mutant: Mutant) -> str:
     return text.replace(mutant.old, mutant.new)
 
 
+def _embed_runtime(header: Path) -> Path:
+    """Does beside a changed header of the idle runtime what lib/CMakeLists.txt does, and
+    returns the source that includes the result."""
+    home = header.parent
+    shutil.copytree(IDLE_RUNTIME, home, ignore=lambda *_: [header.name], dirs_exist_ok=True)
+    flags = ["-std=c++17", "-O2", "-fPIC", "-fvisibility=hidden", "-fno-exceptions", "-w"]
+    run([CLANGXX, *flags, "-fno-addrsig", f"-I{ROOT}/include", "-S", "Entry.cpp"], cwd=home)
+    script = ROOT / "cmake" / "EmbedIdleRuntime.cmake"
+    run(["cmake", "-DASSEMBLY=Entry.s", "-DOUTPUT=IdleRuntime.inc", "-P", script], cwd=home)
+    return ROOT / "lib" / "Transforms" / "Idle" / "Tables.cpp"
+
+
 def _build(mutant: Mutant, home: Path) -> Path:
     """Links a plugin in which one object comes from the changed source."""
     source = _get_source(mutant)
     changed, plugin = home / source.name, home / "Mutant.so"
     changed.write_text(_mutate(mutant))
+    if source.parent == IDLE_RUNTIME:
+        changed = source = _embed_runtime(changed)
     commands = json.loads((BUILD / "compile_commands.json").read_text())
     words = shlex.split(next(c["command"] for c in commands if c["file"] == str(source)))
     flags = [word for word in words[1 : words.index("-o")] if not word.startswith("-O")]
-    run([words[0], *flags, "-w", "-c", changed, "-o", home / "changed.o"])
+    run([words[0], f"-I{home}", *flags, "-w", "-c", changed, "-o", home / "changed.o"])
     # The first definition of a symbol wins.
     linker = [CLANGXX, "-shared", "-fuse-ld=lld", "-Wl,--allow-multiple-definition"]
     run([*linker, home / "changed.o", BUILD / "lib" / "plugin.o", "-o", plugin])

@@ -32,6 +32,7 @@ class Check(NamedTuple):
     get_first: Callable[[], int] = lambda: 0
 
 
+AMOUNTS = {generator.GENERAL: (200, 10_000), generator.IDLE: (50, 1_200)}
 # Checks overlap. Those with long serial steps start first, and the finely divided
 # ones fill the other cores.
 CHECKS = {
@@ -40,9 +41,7 @@ CHECKS = {
     "scale": Check(scale.check, 10_000, 100_000),
     "mutants": Check(mutation.check, 2, len(MUTANTS), mutation.get_turn),
     **{
-        kind.name: Check(
-            partial(fuzz_programs.check, kind), 200, 10_000 if kind is generator.GENERAL else 1_200
-        )
+        kind.name: Check(partial(fuzz_programs.check, kind), *AMOUNTS.get(kind, (200, 1_200)))
         for kind in generator.KINDS
     },
     "constant-time": Check(constant_time.check, 400, 3_000),

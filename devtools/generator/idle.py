@@ -198,6 +198,7 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
         forms += ["if ({t}) m->P = m->Q;", "kept = &m->P->Words[{e} & 3]; note(*kept);"]
         forms += ["if ({t}) {{ cursor = m->P; note(1); }} else {{ cursor = m->Q->Next; }}"]
         forms += ["if ({t}) note(local[{e} & 3]);", "kept = &local[{e} & 3];"]
+        forms += ["__atomic_store_n(&m->Words[7], {v}, __ATOMIC_RELEASE);"]
         return self.pick(forms).format(v=self.value(), e=self.signal(), t=self.test())
 
     def statement(self, depth: int) -> str:
