@@ -78,17 +78,32 @@ def _interpreter(size: int) -> Iterator[str]:
     yield f"join:\n%r = phi i32 {inputs}[0, %b0]\nret i32 %r"
 
 
+def _netlist(size: int) -> Iterator[str]:
+    """One branch around registers, each with an enable, that also read one wide array."""
+    yield "%on = icmp ne i32 %v0, 0\nbr i1 %on, label %b1, label %end\nb1:"
+    yield "%v1 = load i32, ptr %q"
+    for n in range(1, size):
+        yield f"{_test(n)}\n%v{n + 1} = add i32 %x{n}, 1"
+        if n % 4 == 0:
+            yield f"%i{n} = urem i32 %x{n}, {size}\n%j{n} = zext i32 %i{n} to i64"
+            yield f"%e{n} = getelementptr i32, ptr %p, i64 %j{n}\n%y{n} = load i32, ptr %e{n}"
+        yield f"br i1 %c{n}, label %t{n}, label %b{n + 1}"
+        yield f"t{n}:\nstore i32 %v{n}, ptr %a{n}\nbr label %b{n + 1}\nb{n + 1}:"
+    yield "br label %end\nend:\nret i32 0"
+
+
 # Each shape, and how many times fewer muxes it gets.
 SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
     "branches in a row": (_triangles, 1),
     "selects in a row": (_selects, 1),
     "a moving cursor": (_cursor, 1),
+    "a netlist": (_netlist, 1),
     "an interpreter": (_interpreter, 10),
     "nested branches": (_nested_branches, 10),
     "priority chain": (_priority_chain, 10),
     "nested selects": (_nested_selects, 10),
 }
-MODES = ["policy=auto", "stress=flatten", "stress=branch"]
+MODES = ["policy=auto", "stress=flatten", "stress=branch", "skip-idle"]
 
 
 def _opt(module: Path, parameters: str) -> tuple[float, float]:

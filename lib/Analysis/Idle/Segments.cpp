@@ -17,6 +17,8 @@ using namespace muxopt;
 /// Each block lists its controllers, and a search passes it once for each
 /// branch around it. Code that is nested more deeply than this is left alone.
 static constexpr unsigned MaxVisits = 256;
+/// So is code under a longer chain of branches, all of which each slice copies.
+static constexpr unsigned MaxDepth = 1024;
 
 namespace {
 
@@ -159,16 +161,20 @@ bool SegmentFinder::addLoops(const Step &S, BasicBlock *From) {
 }
 
 bool SegmentFinder::addControllers(const Step &S, BasicBlock *From) {
-  for (BasicBlock *BB : concat<BasicBlock *const>(ArrayRef(From), S.Inside))
+  DenseMap<const BasicBlock *, unsigned> Depths;
+  for (BasicBlock *BB : concat<BasicBlock *const>(ArrayRef(From), S.Inside)) {
+    const unsigned Depth = Depths.lookup(BB) + 1;
     for (BasicBlock *Succ : successors(BB))
       for (; Succ != getPostDominator(BB); Succ = getPostDominator(Succ)) {
         SmallVectorImpl<Instruction *> &List = Open.Controllers[Succ];
         if (!List.empty() && List.back() == BB->getTerminator())
           break;
-        if (List.size() == MaxVisits)
+        if (List.size() == MaxVisits || Depth > MaxDepth)
           return false;
         List.push_back(BB->getTerminator());
+        Depths[Succ] = std::max(Depths.lookup(Succ), Depth);
       }
+  }
   return true;
 }
 
