@@ -109,7 +109,7 @@ MUTANTS += [Mutant(*fields, SLICES) for fields in [
     ("a copy has its greatest length", PRINTS, "Size.getUnsignedMax()", "Size.getUnsignedMin()"),
     ("a copy reads its source", PRINTS, "isa<MemSetInst>(I) || Add(", "true || Add("),
     ("only constant globals are left out", PRINTS, "if (Var->isConstant())", "if (!Bytes.IsWrite)"),
-    ("estimates need confirming", BASES, "if (E.IsEstimate && ", "if (false && "),
+    ("estimates need confirming", BASES, "if (E.MayOverrun && ", "if (false && "),
     ("an object must surely be there", BASES, "&& !Code.Avoidable.contains(I->getParent())", ""),
     ("a field must be readable", BASES, "|| Bases[B.Parent].IsLive", "|| true"),
     ("shared locals stay on the stack", BASES, "&& isPrivate(*Local, Prints, IsInside)", ""),
