@@ -326,13 +326,16 @@ private:
 
   bool findRecordings() {
     struct {
-      uintptr_t LastLine;
+      /// The end of the last line that is listed, if that is of this base.
+      uintptr_t Reached;
       size_t Count;
     } Progress[MaxSlices];
     auto ForEachLine = [&](auto Visit) {
       memset(Progress, 0, sizeof Progress);
       for (unsigned Base = 0; Base != Code.Info.NumBases; ++Base) {
         const SpanList Spans = getSpans(Base);
+        for (unsigned Slice = 0; Slice != Code.Info.NumSlices; ++Slice)
+          Progress[Slice].Reached = 0;
         for (const Span &S : Spans) {
           if (Code.Slices[S.Slice].Kind != Slice::Heavy ||
               Info[Base].IsConstant ||
@@ -341,10 +344,14 @@ private:
           const uintptr_t Begin = Spans.getBegin(S), End = Spans.getEnd(S);
           for (uintptr_t At = Begin & -uintptr_t(LineBytes); At < End;
                At += LineBytes) {
-            auto &[LastLine, Count] = Progress[S.Slice];
-            Count += At != LastLine;
-            LastLine = At;
-            Visit(S, Count - 1, At, getMask(Begin, End, At));
+            // Spans are sorted, so the lines from here to Reached are the last.
+            auto &[Reached, Count] = Progress[S.Slice];
+            if (At >= Reached) {
+              Reached = At + LineBytes;
+              ++Count;
+            }
+            Visit(S, Count - ((Reached - At) / LineBytes), At,
+                  getMask(Begin, End, At));
           }
         }
       }

@@ -55,8 +55,10 @@ inline void endThread(void *) {
   if (!Trackers)
     __cxa_thread_atexit_impl(endThread, nullptr,
                              static_cast<void *>(&__dso_handle));
+  // Training would count a slice that is checked as awake.
+  const bool Checks = isChecking() && Code.Info.Policy != Mode::Training;
   Own.State = Trackers =
-      new (Memory) Tracker(Code, Own, Engine::pick(isChecking()), Trackers);
+      new (Memory) Tracker(Code, Own, Engine::pick(Checks), Trackers);
   return Trackers;
 }
 

@@ -95,9 +95,6 @@ struct Recording {
 /// on memory that agrees with the shadow. That stays true whatever happens to
 /// the memory, even if it is freed and used for another model.
 struct Instance {
-  SliceSet Awake;
-  /// These run even while they are not awake, to check that nothing changes.
-  SliceSet Checked;
   Array<Line> Lines;
   Array<LineCopy> Shadow;
   /// The lines before this one are compared on entry. The others are the
@@ -116,6 +113,10 @@ struct Instance {
   /// The bases that are loaded from memory, parents first.
   Array<Field> Fields;
   size_t NumFields;
+
+  SliceSet Awake;
+  /// These run even while they are not awake, to check that nothing changes.
+  SliceSet Checked;
 
   /// For each line.
   Array<Runs> LineRuns;

@@ -97,7 +97,8 @@ private:
   [[gnu::always_inline]] bool runSlice(unsigned Slice) {
     Instance::SliceState &S = State.Slices[Slice];
     uint32_t Result = 0;
-    if (S.Last && S.LastWork > S.Last->Lines.size() * MinReplayWork) {
+    if (S.Last && (S.LastWork > S.Last->Lines.size() * MinReplayWork ||
+                   Code.Info.Policy == Mode::Training)) {
       Result = runOrReplay(Slice, *S.Last);
     } else {
       Result = S.Code(State.First, State.Frame.begin());

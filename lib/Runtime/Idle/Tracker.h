@@ -22,7 +22,7 @@ inline uint64_t getOriginalPercent() {
   constexpr uint64_t FitsFirstLevel = 10'000, FitsSecondLevel = 400'000;
   return ModelSize < FitsFirstLevel    ? 35
          : ModelSize < FitsSecondLevel ? 50
-                                       : 100;
+                                       : 70;
 }
 
 /// One thread's state for one segment: an Instance for each key that it has
@@ -35,7 +35,7 @@ class Tracker {
 public:
   Tracker(const Segment &Code, Slot &Own, Engine How, Tracker *Next)
       : Next(Next), Code(Code), Own(Own), How(How) {
-    ModelSize += Code.Info.Size;
+    ModelSize += Info.Size;
   }
   Tracker(const Tracker &) = delete;
   Tracker &operator=(const Tracker &) = delete;
@@ -56,17 +56,16 @@ public:
         ((R->IsBuilt && R->State.hasSameFields()) || prepare(*R, Inputs))) {
       Instance &State = R->State;
       Frame = State.Frame.begin();
-      if (Code.Info.InputBytes != Code.Info.KeyBytes)
-        memcpy(Frame, Inputs, Code.Info.InputBytes);
+      if (Info.InputBytes != Info.KeyBytes)
+        memcpy(Frame, Inputs, Info.InputBytes);
       const Effort E = How.Run(Code, State);
-      Spent += E.Work + (E.Lines * Code.Info.LineWork) +
-               (E.Changes * Code.Info.ChangeWork) +
-               (E.Calls * Code.Info.CallWork);
+      Spent += E.Work + (E.Lines * Info.LineWork) +
+               (E.Changes * Info.ChangeWork) + (E.Calls * Info.CallWork);
       Original += State.TotalWork;
       Skipped += State.TotalWork - E.Work;
       R->LastWindow = NumWindows;
     }
-    Spent += Code.Info.CallWork;
+    Spent += Info.CallWork;
     return Frame;
   }
 
@@ -90,11 +89,11 @@ private:
   static constexpr uint32_t MaxRecords = 1 << 16;
 
   struct Record {
-    Instance State;
+    bool IsBuilt;
+    uint32_t Sightings, LastWindow;
     Record *Next;
     Array<uintptr_t> Key;
-    uint32_t Sightings, LastWindow;
-    bool IsBuilt;
+    Instance State;
   };
 
   template <typename T> static T exchange(T &Variable, T Value) {
@@ -108,6 +107,9 @@ private:
   }
 
   bool hasKey(const Record &R, const void *Inputs) const {
+    // Most keys are one pointer, which the instance has at hand.
+    if (R.IsBuilt && Info.KeyBytes == sizeof R.State.First)
+      return R.State.First == *static_cast<void *const *>(Inputs);
     for (size_t Word = 0; Word != R.Key.size(); ++Word)
       if (R.Key[Word] != static_cast<const uintptr_t *>(Inputs)[Word])
         return false;
@@ -116,7 +118,7 @@ private:
 
   Record *&getBucket(const void *Key) const {
     uint64_t Hash = 0;
-    for (size_t Word = 0; Word != Code.Info.KeyBytes / sizeof Hash; ++Word)
+    for (size_t Word = 0; Word != Info.KeyBytes / sizeof Hash; ++Word)
       Hash = (Hash + static_cast<const uintptr_t *>(Key)[Word]) *
              0x9e3779b97f4a7c15;
     return Buckets[(Hash >> 32) & (Buckets.size() - 1)];
@@ -162,11 +164,11 @@ private:
       return nullptr;
     void *Memory = aligned_alloc(alignof(Record), sizeof(Record));
     Record *R = Memory ? new (Memory) Record{} : nullptr;
-    if (!R || !R->Key.allocate(Code.Info.KeyBytes / sizeof(uintptr_t))) {
+    if (!R || !R->Key.allocate(Info.KeyBytes / sizeof(uintptr_t))) {
       free(Memory);
       return nullptr;
     }
-    memcpy(R->Key.begin(), Inputs, Code.Info.KeyBytes);
+    memcpy(R->Key.begin(), Inputs, Info.KeyBytes);
     R->Next = exchange(getBucket(Inputs), R);
     ++NumRecords;
     return Last = R;
@@ -182,12 +184,12 @@ private:
       R.Sightings = 0;
       R.IsBuilt = false;
       // The tables were made in vain.
-      Spent += uint64_t(RunsBeforeBuilding) *
-               Code.Bases[Code.Info.NumBases - 1].SpansEnd;
+      Spent +=
+          uint64_t(RunsBeforeBuilding) * Code.Bases[Info.NumBases - 1].SpansEnd;
     };
     if (R.IsBuilt)
       Clear();
-    if (++R.Sightings < RunsBeforeBuilding && Code.Info.Policy != Mode::Eager)
+    if (++R.Sightings < RunsBeforeBuilding && Info.Policy != Mode::Eager)
       return false;
     R.IsBuilt = Builder(Code, How.Checks, R.State).build(Inputs);
     if (!R.IsBuilt)
@@ -196,12 +198,12 @@ private:
   }
 
   [[gnu::noinline]] void endWindow() {
-    const bool Pays = Spent * 100 * 100 < Original * Code.Info.OriginalPercent *
-                                              getOriginalPercent();
-    if (Code.Info.Policy == Mode::Adaptive)
+    const bool Pays = Spent * 100 * 100 <
+                      Original * Info.OriginalPercent * getOriginalPercent();
+    if (Info.Policy == Mode::Adaptive)
       RestWindows = Pays ? 0 : RestWindows * 2 + 1;
     else
-      RestWindows = Code.Info.Policy == Mode::Training ? 3 : 0;
+      RestWindows = Info.Policy == Mode::Training ? 3 : 0;
     if (RestWindows > MaxRestWindows)
       RestWindows = MaxRestWindows;
     Own.Rest = int64_t(RestWindows) * NumRuns;
@@ -216,6 +218,8 @@ private:
 
   const Segment &Code;
   Slot &Own;
+  /// A copy, to save a cache miss.
+  const Segment::Numbers Info = Code.Info;
   const Engine How;
   Record *Last = nullptr;
   /// The costs, in this window, of tracking and of the original code.

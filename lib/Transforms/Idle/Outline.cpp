@@ -7,6 +7,8 @@
 #include "muxopt/Transforms/Idle/Outline.h"
 #include "muxopt/Analysis/Work.h"
 #include "muxopt/IR/Marks.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DIBuilder.h"
@@ -44,7 +46,7 @@ private:
   void copyInstructions();
   void connect(Instruction &Old, Instruction &Copy);
   Value *getValue(Value *V, Instruction &Before);
-  BasicBlock *getTarget(BasicBlock *BB) const;
+  BasicBlock *getTarget(BasicBlock *BB);
   void reportWork();
 
   const SegmentPlan &Plan;
@@ -59,21 +61,28 @@ private:
   DenseMap<const Value *, Value *> Copies;
   /// Imports and offsets, in each block that has made them.
   DenseMap<std::pair<const Value *, const BasicBlock *>, Value *> Rebuilt;
+  DenseMap<const BasicBlock *, BasicBlock *> Targets;
   BasicBlock *Exit = nullptr;
 };
 
 } // namespace
 
 /// The first block of the slice that runs once \p BB is reached.
-BasicBlock *Outliner::getTarget(BasicBlock *BB) const {
-  if (Value *Copy = Copies.lookup(BB))
-    return cast<BasicBlock>(Copy);
+BasicBlock *Outliner::getTarget(BasicBlock *BB) {
   // No other can be reached from it first, or the slice would have the branch
   // that leads there, and its block.
-  const auto *It = find_if(Contents.Blocks, [&](const BasicBlock *Kept) {
-    return PDT.dominates(Kept, BB);
-  });
-  return It == Contents.Blocks.end() ? Exit : cast<BasicBlock>(Copies.at(*It));
+  SmallVector<const BasicBlock *> Passed;
+  BasicBlock *Target = nullptr;
+  for (; !Target; BB = PDT.getNode(BB)->getIDom()->getBlock()) {
+    Passed.push_back(BB);
+    if (Value *Copy = Copies.lookup(BB))
+      Target = cast<BasicBlock>(Copy);
+    else
+      Target = BB == Plan.Code.End->getParent() ? Exit : Targets.lookup(BB);
+  }
+  for (const BasicBlock *Skipped : Passed)
+    Targets[Skipped] = Target;
+  return Target;
 }
 
 /// Within a block, this must be called from the top down.
@@ -157,34 +166,46 @@ void Outliner::reportWork() {
     double Work = 0;
     bool RunsAgain = false;
   };
-  MapVector<BasicBlock *, Report> Reports;
-  BasicBlock *Entry = &New.getEntryBlock();
-  Reports[Entry] = {};
+  DenseMap<const BasicBlock *, Report> Reports;
   for (Instruction *I : Contents.Insts) {
-    const bool IsSure = Plan.Code.getControllers(I->getParent()).empty();
-    Report &R =
-        Reports[IsSure ? Entry : cast<BasicBlock>(Copies[I->getParent()])];
+    Report &R = Reports[cast<BasicBlock>(Copies[I->getParent()])];
     R.Work +=
         I->getNumOperands() > 1 && I->isTerminator() ? 1 : getWork(*I, TTI);
     R.RunsAgain |= !Plan.Graph.getBases().isTracked(Prints.get(*I));
   }
 
-  B.SetInsertPoint(Entry->getTerminator());
+  B.SetInsertPoint(New.getEntryBlock().getTerminator());
   B.SetCurrentDebugLocation({});
   AllocaInst *Result = B.CreateAlloca(B.getInt32Ty());
-  B.CreateStore(B.getInt32(0), Result);
-  for (auto [BB, R] : Reports) {
-    if (BB != Entry && R.Work < MinCountedWork && !R.RunsAgain)
-      continue;
-    B.SetInsertPoint(BB->getTerminator());
-    Value *Sum = BB == Entry ? static_cast<Value *>(B.getInt32(0))
-                             : B.CreateLoad(B.getInt32Ty(), Result);
-    Sum = B.CreateAdd(Sum, B.getInt32(2 * std::lround(R.Work)));
-    B.CreateStore(B.CreateOr(Sum, R.RunsAgain ? idle::RunsAgain : 0), Result);
-  }
   B.SetInsertPoint(Exit);
   B.CreateRet(B.CreateLoad(B.getInt32Ty(), Result));
   DominatorTree DT(New);
+  const PostDominatorTree NewPDT(New);
+  const LoopInfo LI(DT);
+  for (DomTreeNode *Node : post_order(&DT)) {
+    BasicBlock *BB = Node->getBlock();
+    const Report R = Reports.lookup(BB);
+    // Few blocks need to count for themselves.
+    if (BasicBlock *Above =
+            Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+        Above && LI.getLoopFor(Above) == LI.getLoopFor(BB)) {
+      const bool IsSure = NewPDT.dominates(BB, Above);
+      if (IsSure || (R.Work < MinCountedWork && !R.RunsAgain)) {
+        Reports[Above].Work += IsSure ? R.Work : R.Work / 2;
+        Reports[Above].RunsAgain |= R.RunsAgain;
+        continue;
+      }
+    }
+    if (R.Work == 0 && !R.RunsAgain && Node->getIDom())
+      continue;
+    B.SetInsertPoint(BB->getTerminator());
+    Value *Sum =
+        Node->getIDom()
+            ? static_cast<Value *>(B.CreateLoad(B.getInt32Ty(), Result))
+            : B.getInt32(0);
+    Sum = B.CreateAdd(Sum, B.getInt32(2 * std::lround(R.Work)));
+    B.CreateStore(B.CreateOr(Sum, R.RunsAgain ? idle::RunsAgain : 0), Result);
+  }
   PromoteMemToReg(Result, DT);
 }
 

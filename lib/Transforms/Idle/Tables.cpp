@@ -108,7 +108,10 @@ static Constant *getBytes(LLVMContext &Ctx, ArrayRef<T> Items) {
 static idle::Slice::Class getKind(const SegmentPlan &Plan, const Slice &S) {
   if (S.isBusy())
     return idle::Slice::Busy;
-  return S.Work >= param::MinHeavyWork ||
+  // Training's slices are small, but are to count as idle if a larger one would
+  // be replayed.
+  return getOptions(*Plan.Code.End->getFunction()).Instrument ||
+                 S.Work >= param::MinHeavyWork ||
                  any_of(S.Nodes,
                         [&](unsigned N) {
                           return Plan.Graph.nodes()[N].Own.size() > 1;
