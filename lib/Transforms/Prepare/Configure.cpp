@@ -50,9 +50,9 @@ PreservedAnalyses ReadPoliciesPass::run(Module &M, ModuleAnalysisManager &) {
 
 PreservedAnalyses ConfigurePass::run(Function &F,
                                      FunctionAnalysisManager &) const {
-  // The path would make a function's bitcode depend on the machine.
+  // Paths would make a function's bitcode depend on the machine.
   Options Recorded = Opts;
-  Recorded.ProfilePath.clear();
+  Recorded.ProfilePath = Recorded.Library = "";
   F.addFnAttr(attr::Options, Recorded.str());
   return getPreserved(Change::Instructions);
 }

@@ -102,7 +102,8 @@ static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
     return Prefix.takeError();
   Expected<Workspace> Copy =
       Workspace::create({}, Original, Scratch, Tree, [&](const Path &File) {
-        return isBuildProduct(File) || File.filename() == *Prefix;
+        return isBuildProduct(File) || File.filename() == *Prefix ||
+               File.filename() == "muxopt.stamp";
       });
   if (!Copy)
     return Copy.takeError();
@@ -120,6 +121,8 @@ static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
        "OBJCACHE="});
   if (Tools.IsGCC)
     Make.Command.emplace_back("MUXOPT_CLANG_FLAGS=");
+  Make.Command.push_back("MUXOPT_SKIP_IDLE=" +
+                         utostr(is_contained(Tools.Flags, "-fmux-skip-idle")));
   Toolchain Rest = Tools;
   erase_if(Rest.Flags,
            [&](const std::string &Flag) { return is_contained(Fast, Flag); });

@@ -11,6 +11,16 @@
 
 namespace muxopt {
 
+/// `muxopt-inline-from` copies small functions that touch no global from a
+/// library's bitcode, and has them inlined. A call would end a segment, and
+/// keep a whole loop around it from being skipped.
+struct InlineFromPass : PassWithOptions<InlineFromPass> {
+  explicit InlineFromPass(Options Opts)
+      : PassWithOptions<InlineFromPass>(std::move(Opts)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM) const;
+};
+
 /// `muxopt-note-indices` wraps the variable indices of arrays in a marker that
 /// holds the array's length, which InstCombine is about to forget.
 struct NoteIndicesPass : llvm::PassInfoMixin<NoteIndicesPass> {
