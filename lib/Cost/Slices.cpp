@@ -10,7 +10,10 @@
 
 using namespace muxopt;
 
-bool SliceCosts::isBusy() const { return Activity >= param::MinBusyActivity; }
+bool SliceCosts::isBusy() const {
+  // Tracking adds little to a loop, and saves much if it does fall idle.
+  return !HasLoop && Activity >= param::MinBusyActivity;
+}
 
 bool SliceCosts::isUnexplored() const {
   return Activity.value_or(0) < param::MinKnownActivity;
@@ -24,11 +27,12 @@ double SliceCosts::getExpectedWork() const {
 SliceCosts muxopt::combine(const SliceCosts &A, const SliceCosts &B) {
   const auto [Low, High] = std::minmax(A.Activity, B.Activity);
   if (A.isUnexplored() || B.isUnexplored())
-    return {A.Work + B.Work, High};
+    return {A.Work + B.Work, High, A.HasLoop || B.HasLoop};
   // Counts that are all but equal come from the same runs. Others are taken to
   // overlap by half.
   const double Apart = std::min(*High - *Low, *Low / 2);
-  return {A.Work + B.Work, *High + (Apart * (1 - *High))};
+  return {A.Work + B.Work, *High + (Apart * (1 - *High)),
+          A.HasLoop || B.HasLoop};
 }
 
 bool muxopt::shouldMerge(const SliceCosts &A, const SliceCosts &B,

@@ -16,6 +16,8 @@ struct SliceCosts {
   double Work = 0;
   /// The share of the segment's runs in which it is awake.
   std::optional<double> Activity;
+  /// Work counts a loop once, so it may be far more.
+  bool HasLoop = false;
 
   /// Whether it is cheaper to run it always than to track what it reads.
   bool isBusy() const;

@@ -33,6 +33,8 @@ static bool hasRuntime(const Triple &T) {
 static bool mayPay(ArrayRef<Slice> Slices) {
   double Tracked = 0, Original = 0;
   for (const Slice &S : Slices) {
+    if (S.HasLoop)
+      return true;
     Tracked += S.getExpectedWork();
     Original += S.Work;
   }

@@ -31,9 +31,9 @@ public:
     assert(!Graph.nodes().empty() && "there is nothing to partition");
     for (auto [Index, N] : enumerate(Graph.nodes())) {
       Parts.addNode(N.Preds);
-      Slices.push_back(
-          {{N.Work, N.AlwaysRuns ? 1 : getActivity(*N.Own.front())},
-           {static_cast<unsigned>(Index)}});
+      Slices.push_back({{N.Work, N.AlwaysRuns ? 1 : getActivity(*N.Own.front()),
+                         N.Own.size() > 1},
+                        {static_cast<unsigned>(Index)}});
     }
     NetsOf.resize(Slices.size());
     for (const Dependences::Net &Net :

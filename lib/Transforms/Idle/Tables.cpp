@@ -111,11 +111,7 @@ static idle::Slice::Class getKind(const SegmentPlan &Plan, const Slice &S) {
   // Training's slices are small, but are to count as idle if a larger one would
   // be replayed.
   return getOptions(*Plan.Code.End->getFunction()).Instrument ||
-                 S.Work >= param::MinHeavyWork ||
-                 any_of(S.Nodes,
-                        [&](unsigned N) {
-                          return Plan.Graph.nodes()[N].Own.size() > 1;
-                        })
+                 S.Work >= param::MinHeavyWork || S.HasLoop
              ? idle::Slice::Heavy
              : idle::Slice::Plain;
 }
