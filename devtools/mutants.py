@@ -115,7 +115,7 @@ MUTANTS += [Mutant(*fields, SLICES) for fields in [
     ("shared locals stay on the stack", BASES, "&& isPrivate(*Local, Prints, IsInside)", ""),
     ("locals of a cycle stay on the stack", BASES, "!Code.IsInCycle && ", ""),
     ("branches hold no barrier", SEGMENTS, "Info.HasBarrier || ", ""),
-    ("loops stay whole", SEGMENTS, "Open.LoopExits[Around->Join] = Entry->getTerminator();", ""),
+    ("loops stay whole", SEGMENTS, "!addLoops(*S, BB) || ", ""),
     ("accesses follow the last write", GRAPH, "Preds.push_back(State.LastWriter);", "if (E.IsWrite) Preds.push_back(State.LastWriter);"),
     ("writes keep their order", GRAPH, "Preds.push_back(State.LastWriter);", "if (!E.IsWrite) Preds.push_back(State.LastWriter);"),
     ("writes follow earlier reads", GRAPH, "State.ReadersSince.push_back(N);", ""),

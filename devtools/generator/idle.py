@@ -56,6 +56,7 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
   U32 *const Edge = (U32 *)Optional - 4;
   for (U32 i = 0; i != 8; ++i)
     Globals[i % 4] = Table[i] = Edge[i % 4] = Optional->Words[i % 4] = Value();
+  Optional->Next = Parts + 2;
   for (U32 i = 0; i != 3; ++i)
     Parts[i] = {{i}, &Parts[(i + 1) % 3]};
   for (Model &M : Models) {
@@ -115,6 +116,13 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
 [[clang::optnone]] static void disturb(Model *m, U32 Value) {
   m->Words[Value % 8] = Value / 8 % 2;
 }
+
+/// Returns whether \\p Count is zero.
+[[clang::optnone]] static bool swapParts(Model *m, U32 Count) {
+  Part *const Old = m->P;
+  m->P = m->Q, m->Q = Old;
+  return !Count;
+}
 """
 
     def __init__(self, seed: int) -> None:
@@ -128,7 +136,7 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
                 "m->Small[{e} & 3]", "m->Odd[{e} % 24]", "m->Large[{e} & 255]", "m->Large[{k}]",
                 "m->Words[{e} & 7]", "m->P->Words[{k}]", "m->Q->Words[{e} & 3]", "p->Words[{k}]",
                 "m->P->Next->Words[{k}]", "m->Own.Words[{k}]", "*m->Alias", "Globals[{k}]",
-                "Table[{e} & 7]", "local[{e} & 3]", "m->Edge[{k}]", "m->Edge[m->Below4]",
+                "Table[{e} & 7]", "local[{e} & 3]", "m->Edge[{k}]", "((U8 *)m->Edge)[m->Below4]",
                 "({e} & 1 ? m->P : m->Q)->Words[{k}]", "({e} & 1 ? m->Words[1] : m->Words[6])",
                 "*kept", "cursor->Words[{k}]", "((U8 *)m->Words)[{k} * 7]",
             ],
@@ -185,9 +193,10 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
 
     def heavy(self) -> str:
         """A loop that is worth replaying when the driver clears its result."""
+        term = self.pick([self.leaf(), "m->IsMapped ? m->Optional->Words[x & 3] : 0"])
         return (
             f"{{ U32 x = {self.value()}; for (U32 i = 24 + (x & 7); i; --i) {{"
-            f" {self.churn('x', 2)} x += {self.leaf()}; }}"
+            f" {self.churn('x', 2)} x += {term}; }}"
             f" m->Sums[{self.random.randrange(4)}] {self.pick(['=', '|='])} x; }}"
         )
 
@@ -201,6 +210,23 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
         forms += ["__atomic_store_n(&m->Words[7], {v}, __ATOMIC_RELEASE);"]
         return self.pick(forms).format(v=self.value(), e=self.signal(), t=self.test())
 
+    def hazard(self) -> str:
+        """Code that is wrong in another order, or with a stale pointer."""
+        forms = ["U64 old = {x}; {x} = {v}; {y} = old + {e};"]
+        forms += ["U64 old = {x} >> 1; {x} = {v}; {y} = old + {e};"]
+        forms += ["U64 t = 3; if ({t}) {x} = {v}, t = 8; {y} = t;"]
+        rare = ["if (m->IsMapped) m->Optional->Next->Words[1] = {v};"]
+        rare += ["((U8 *)m->Edge)[m->Below4] = {v};"]
+        rare += ["({e} & 1 ? m->Q : m->P) = {t} ? p : &m->Own; m->P->Words[0] = {v};"
+                 " {y} = m->Own.Words[0] + p->Words[0]; m->P = m->Own.Next;"]  # fmt: skip
+        rare += ["U32 own[4]; for (U32 i = 0; i != 2 + (a & 2); ++i) {{ if (swapParts(m, i))"
+                 " own[0] = own[1] = own[2] = own[3] = 1;"
+                 " m->P->Words[1] = own[m->Below4 & 3] += 2; }}"]  # fmt: skip
+        body = self.pick(3 * forms + rare).format(
+            x=self.target(), y=self.target(), v=self.value(), e=self.signal(), t=self.test()
+        )
+        return f"{{ {body} }}"
+
     def statement(self, depth: int) -> str:
         nested = max(2 - depth, 0)
         return self.one_of(
@@ -208,6 +234,7 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
             (2, lambda: f"{self.target()} {self.pick(['|=', '&=', '|=', '+='])} {self.value()};"),
             (1, lambda: f"r = r * 3 + {self.value()};"),
             (2, self.oddity),
+            (2, self.hazard),
             (2 * nested, lambda: f"if {self.hint(self.test())} {self.block(depth)}"),
             (nested, lambda: f"if ({self.test()}) {self.block(depth)} else {self.block(depth)}"),
             (nested // 2, lambda: self.switch(depth)),
