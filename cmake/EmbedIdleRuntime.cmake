@@ -5,7 +5,10 @@
 
 file(READ "${ASSEMBLY}" text)
 string(REGEX REPLACE "\t\\.(file|ident)\t[^\n]*\n" "" text "${text}")
-string(REGEX REPLACE "\t\\.section\t\"\\.note[^\n]*\n" "" text "${text}")
+# The notes about the stack and about control-flow protection are the module's to
+# write.
+string(REGEX REPLACE "\t\\.section\t\"?\\.note[^\n]*\n(\t\\.(p2align|long|asciz)\t[^\n]*\n)*"
+  "" text "${text}")
 
 # Objects from two versions of MuxOpt may meet in one link, so each symbol gets a
 # hash of the runtime in the name of its namespace. Labels get one too, to differ

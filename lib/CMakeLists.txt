@@ -24,6 +24,7 @@ add_custom_command(OUTPUT IdleRuntime.inc VERBATIM
   DEPENDS ${embed} DEPFILE IdleRuntime.d
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ -std=c++17 -O2 -fPIC
     -fvisibility=hidden -fno-exceptions -fno-rtti -fno-addrsig -fno-verbose-asm
+    -fcf-protection=branch
     -I${PROJECT_SOURCE_DIR}/include -MD -MF IdleRuntime.d -MT IdleRuntime.inc
     -S ${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Idle/Entry.cpp -o IdleRuntime.s
   COMMAND ${CMAKE_COMMAND} -DASSEMBLY=IdleRuntime.s -DOUTPUT=IdleRuntime.inc
