@@ -98,7 +98,7 @@ MUTANTS += [
     Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)),
 ]  # fmt: skip
 MUTANTS += [Mutant(*fields, SLICES) for fields in [
-    ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst, CallInst>(I)"),
+    ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst>(I) || (isa<CallInst>(I) && I.use_empty())"),
     ("unknown stores end a segment", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere : Footprint::Barrier", "Footprint::ReadsAnywhere"),
     ("unknown loads are not idle", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere :", "isa<LoadInst>(I) ? Footprint::Known :"),
     ("floats are not idle", PRINTS, "!usesFloatUnit(I)", "true"),

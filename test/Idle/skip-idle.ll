@@ -1,6 +1,10 @@
 ; RUN: %opt -passes=muxopt-skip-idle -muxopt-stress=random < %s | FileCheck %s
 ; Without a stress mode, these are too small to be worth tracking.
 ; RUN: %opt -passes=muxopt-skip-idle < %s | not grep 'idle\|module asm'
+; The runtime is for Linux with glibc.
+; RUN: for TARGET in apple-macos pc-windows-msvc linux-gnux32 linux-musl; do \
+; RUN:   opt -load-pass-plugin=%plugin -mtriple=x86_64-$TARGET -passes=muxopt-skip-idle -muxopt-stress=random -S < %s \
+; RUN:     | not grep 'idle\|module asm' || exit 1; done
 
 ; CHECK: module asm "{{.*}}runSegment
 ; CHECK: @muxopt.idle.slot = internal thread_local global
