@@ -94,9 +94,7 @@ SEGMENTS, GRAPH = "Analysis/Idle/Segments", "Analysis/Idle/Dependences"
 TABLES, OUTLINE = "Transforms/Idle/Tables", "Transforms/Idle/Outline"
 BUILDER, RUNNER = "Runtime/Idle/Builder.h", "Runtime/Idle/Runner.h"
 TRACKER = "Runtime/Idle/Tracker.h"
-MUTANTS += [
-    Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)),
-]  # fmt: skip
+MUTANTS.append(Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)))  # fmt: skip
 MUTANTS += [Mutant(*fields, SLICES) for fields in [
     ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst>(I) || (isa<CallInst>(I) && I.use_empty())"),
     ("unknown stores end a segment", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere : Footprint::Barrier", "Footprint::ReadsAnywhere"),

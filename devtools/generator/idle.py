@@ -217,11 +217,14 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
         forms += ["U64 t = 3; if ({t}) {x} = {v}, t = 8; {y} = t;"]
         rare = ["if (m->IsMapped) m->Optional->Next->Words[1] = {v};"]
         rare += ["((U8 *)m->Edge)[m->Below4] = {v};"]
-        rare += ["({e} & 1 ? m->Q : m->P) = {t} ? p : &m->Own; m->P->Words[0] = {v};"
-                 " {y} = m->Own.Words[0] + p->Words[0]; m->P = m->Own.Next;"]  # fmt: skip
-        rare += ["U32 own[4]; for (U32 i = 0; i != 2 + (a & 2); ++i) {{ if (swapParts(m, i))"
-                 " own[0] = own[1] = own[2] = own[3] = 1;"
-                 " m->P->Words[1] = own[m->Below4 & 3] += 2; }}"]  # fmt: skip
+        rare.append(
+            "({e} & 1 ? m->Q : m->P) = {t} ? p : &m->Own; m->P->Words[0] = {v};"
+            " {y} = m->Own.Words[0] + p->Words[0]; m->P = m->Own.Next;"
+        )
+        rare.append(
+            "U32 own[4]; for (U32 i = 0; i != 2 + (a & 2); ++i) {{ if (swapParts(m, i))"
+            " own[0] = own[1] = own[2] = own[3] = 1; m->P->Words[1] = own[m->Below4 & 3] += 2; }}"
+        )
         body = self.pick(3 * forms + rare).format(
             x=self.target(), y=self.target(), v=self.value(), e=self.signal(), t=self.test()
         )

@@ -33,8 +33,7 @@ template <unsigned Rounds>
 template <unsigned... Units>
 [[gnu::noinline]] static void eval(Model &M,
                                    std::integer_sequence<unsigned, Units...>) {
-  ((M.Out[Units] = mix<12>(M.In[Units] + M.Out[Units / 2 * !!Units] * !!Units)),
-   ...);
+  ((M.Out[Units] = mix<12>(M.In[Units] + (Units ? M.Out[Units / 2] : 0))), ...);
   ++M.Cycles;
 }
 

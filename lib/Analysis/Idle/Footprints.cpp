@@ -205,7 +205,7 @@ Footprint Footprints::compute(Instruction &I) {
     return {Footprint::Barrier};
 
   Footprint Result;
-  auto Add = [&](Value *Ptr, ConstantRange Size, bool IsWrite) {
+  auto Add = [&](Value *Ptr, const ConstantRange &Size, bool IsWrite) {
     unsigned Budget = MaxSteps;
     const auto Most =
         static_cast<int64_t>(Size.getUnsignedMax().getZExtValue());

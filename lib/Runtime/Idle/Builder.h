@@ -274,7 +274,8 @@ private:
       for (unsigned Word = 0; Word != SetWords; ++Word)
         for (uint64_t Left = Sets[Run][Word]; Left && Count != sizeof List;
              Left &= Left - 1) {
-          memset(List + Count, (Word * 64) + __builtin_ctzll(Left),
+          memset(List + Count,
+                 static_cast<int>(Word * 64) + __builtin_ctzll(Left),
                  sizeof List - Count);
           ++Count;
         }

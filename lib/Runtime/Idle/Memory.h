@@ -45,7 +45,7 @@ private:
   void clear() {
     for (T &Item : *this)
       Item.~T();
-    free(Items);
+    free(static_cast<void *>(Items));
   }
 
   T *Items = nullptr;

@@ -31,7 +31,8 @@ struct SSE2 {
 };
 
 #define MUXOPT_AVX2 gnu::target("avx2,bmi,popcnt")
-struct AVX2 {
+struct AVX2 : SSE2 {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   [[MUXOPT_AVX2]] static uint64_t differ(const LineCopy &A, const LineCopy &B) {
     uint64_t Equal = 0;
     for (size_t Part = 0; Part != 2; ++Part)
@@ -41,8 +42,6 @@ struct AVX2 {
                << (32 * Part);
     return ~Equal;
   }
-  static constexpr auto &copy =
-      SSE2::copy; // NOLINT(readability-identifier-naming)
 };
 
 #define MUXOPT_AVX512 gnu::target("avx512bw,bmi,popcnt")
