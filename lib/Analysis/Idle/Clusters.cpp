@@ -22,7 +22,7 @@ static constexpr unsigned MaxEdges = 1000;
 
 void Clusters::addNode(ArrayRef<unsigned> Preds) {
   const unsigned Node = All.size();
-  All.push_back({Node, Node});
+  All.emplace_back(Node);
   append_range(All.back().Edges[Backward], Preds);
   for (unsigned Pred : Preds)
     All[Pred].Edges[Forward].push_back(Node);

@@ -33,9 +33,11 @@ private:
   enum Direction : uint8_t { Forward, Backward };
   enum class Search : uint8_t { Complete, TooLong, FoundCycle };
   struct Cluster {
+    explicit Cluster(unsigned Node) : Leader(Node), Rank(Node) {}
+
     unsigned Leader, Rank;
     /// These may name any node of a neighbour, and hold duplicates.
-    llvm::SmallVector<unsigned, 2> Edges[2] = {};
+    llvm::SmallVector<unsigned, 2> Edges[2];
     unsigned LastSearch = 0;
   };
 
