@@ -37,6 +37,7 @@ struct Model : Signals {
   Part *Optional;
   U32 *Edge, *Alias;
   U8 IsMapped, Below4;
+  U64 Zero;
 };
 U32 Globals[4], Table[8];
 static const U32 Constants[8] = {3, 1, 4, 1, 5, 9, 2, 6};
@@ -214,6 +215,7 @@ using Eval = U64(Model *m, Part *p, const Node *n, U32 a);
         """Code that is wrong in another order, or with a stale pointer."""
         forms = ["U64 old = {x}; {x} = {v}; {y} = old + {e};"]
         forms += ["U64 old = {x} >> 1; {x} = {v}; {y} = old + {e};"]
+        forms += ["U64 old = (&{x})[m->Zero]; {x} = {v}; {y} = old + {e};"]
         forms += ["U64 t = 3; if ({t}) {x} = {v}, t = 8; {y} = t;"]
         rare = ["if (m->IsMapped) m->Optional->Next->Words[1] = {v};"]
         rare += ["((U8 *)m->Edge)[m->Below4] = {v};"]
