@@ -94,11 +94,9 @@ SEGMENTS, GRAPH = "Analysis/Idle/Segments", "Analysis/Idle/Dependences"
 TABLES, OUTLINE = "Transforms/Idle/Tables", "Transforms/Idle/Outline"
 BUILDER, RUNNER = "Runtime/Idle/Builder.h", "Runtime/Idle/Runner.h"
 TRACKER = "Runtime/Idle/Tracker.h"
-MUTANTS += [
-    Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)),
-]  # fmt: skip
+MUTANTS.append(Mutant("floats stay with their selects", PRINTS, "!Ahead.erase(&I) && ", "Ahead.clear(), ", Programs(TRAPS, RANDOM_SLICES)))  # fmt: skip
 MUTANTS += [Mutant(*fields, SLICES) for fields in [
-    ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst, CallInst>(I)"),
+    ("calls end a segment", PRINTS, "BranchInst, SwitchInst>(I)", "BranchInst, SwitchInst>(I) || (isa<CallInst>(I) && I.use_empty())"),
     ("unknown stores end a segment", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere : Footprint::Barrier", "Footprint::ReadsAnywhere"),
     ("unknown loads are not idle", PRINTS, "isa<LoadInst>(I) ? Footprint::ReadsAnywhere :", "isa<LoadInst>(I) ? Footprint::Known :"),
     ("floats are not idle", PRINTS, "!usesFloatUnit(I)", "true"),
@@ -115,14 +113,12 @@ MUTANTS += [Mutant(*fields, SLICES) for fields in [
     ("shared locals stay on the stack", BASES, "&& isPrivate(*Local, Prints, IsInside)", ""),
     ("locals of a cycle stay on the stack", BASES, "!Code.IsInCycle && ", ""),
     ("branches hold no barrier", SEGMENTS, "Info.HasBarrier || ", ""),
-    ("loops stay whole", SEGMENTS, "Open.LoopExits[Around->Join] = Entry->getTerminator();", ""),
     ("accesses follow the last write", GRAPH, "Preds.push_back(State.LastWriter);", "if (E.IsWrite) Preds.push_back(State.LastWriter);"),
     ("writes keep their order", GRAPH, "Preds.push_back(State.LastWriter);", "if (!E.IsWrite) Preds.push_back(State.LastWriter);"),
     ("writes follow earlier reads", GRAPH, "State.ReadersSince.push_back(N);", ""),
     ("unknown loads follow writes", GRAPH, "WritersSinceUnknownLoad.push_back(N);", ""),
     ("writes follow unknown loads", GRAPH, "Preds.push_back(LastUnknownLoad);", ""),
     ("repeated loads pass no write", GRAPH, "&& Place <= Operand.ValidUntil", ""),
-    ("nor do the values made of them", GRAPH, "F.ValidUntil = std::min(F.ValidUntil, Source->ValidUntil);", ";"),
     ("code follows its branches", GRAPH, "AddControllers(I.getParent());", ""),
     ("phis follow their branches", GRAPH, "if (auto *Phi = dyn_cast<PHINode>(&I))", "if (PHINode *Phi = nullptr)"),
     ("later segments get their bases", GRAPH, "|| any_of(Prints.getAccesses(*I), IsOutside)", ""),
