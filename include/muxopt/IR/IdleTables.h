@@ -23,6 +23,9 @@ inline constexpr unsigned MaxSlices = 256;
 /// Memory is compared in aligned lines of this size.
 inline constexpr unsigned LineBytes = 64;
 
+// The enumerations are as wide as their places in the tables, which have no
+// padding. NOLINTBEGIN(performance-enum-size)
+
 /// Runs one slice. \p First is the first pointer among the inputs. Returns
 /// twice the work that it did, plus RunsAgain.
 using SliceCode = uint32_t(void *First, void *Frame);
@@ -82,6 +85,8 @@ enum class Mode : uint32_t {
   /// Tracks from the first run. For testing.
   Eager,
 };
+
+// NOLINTEND(performance-enum-size)
 
 struct Segment {
   const char *Name;

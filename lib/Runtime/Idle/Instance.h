@@ -12,8 +12,7 @@
 
 namespace muxopt::idle {
 
-using SliceSet = uint64_t
-    __attribute__((vector_size(MaxSlices / 8), aligned(MaxSlices / 8)));
+using SliceSet = uint64_t __attribute__((vector_size(MaxSlices / 8)));
 inline constexpr unsigned SetWords = MaxSlices / 64;
 
 inline void insert(SliceSet &Set, unsigned Slice) {
@@ -114,7 +113,7 @@ struct Instance {
   Array<Field> Fields;
   size_t NumFields;
 
-  SliceSet Awake;
+  alignas(sizeof(SliceSet)) SliceSet Awake;
   /// These run even while they are not awake, to check that nothing changes.
   SliceSet Checked;
 

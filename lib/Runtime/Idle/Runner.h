@@ -21,7 +21,7 @@ struct Singletons {
   const SliceSet &operator[](unsigned Slice) const {
     return *reinterpret_cast<const SliceSet *>(Words[Slice]);
   }
-  alignas(SliceSet) uint64_t Words[MaxSlices][SetWords] = {};
+  alignas(sizeof(SliceSet)) uint64_t Words[MaxSlices][SetWords] = {};
 };
 inline constexpr Singletons Only;
 
@@ -191,7 +191,7 @@ private:
   const Segment &Code;
   Instance &State;
   /// A copy of State.Awake that can stay in a register.
-  SliceSet Awake;
+  alignas(sizeof(SliceSet)) SliceSet Awake;
   Effort Spent = {};
 };
 
