@@ -119,7 +119,8 @@ void Partitioner::mergeRelated(Rule Allows) {
             if (const unsigned Other = Parts.find(N);
                 Other != Part && Allows(Slices[Part], Slices[Other]))
               Shared[Other] += 1.0 /
-                               (Net->Writers.size() + Net->Readers.size() - 1) /
+                               static_cast<double>(Net->Writers.size() +
+                                                   Net->Readers.size() - 1) /
                                std::sqrt(1 + Slices[Other].Work);
       auto Best = Shared.takeVector();
       sort(Best, [](auto A, auto B) {

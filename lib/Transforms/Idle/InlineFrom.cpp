@@ -35,8 +35,10 @@ static FunctionSet findClosure(Function &Root) {
       continue;
     if (errorToBool(F.materialize()) || F.isDeclaration() ||
         F.isInterposable() || F.hasPersonalityFn() || F.getSubprogram() ||
-        F.hasFnAttribute(Attribute::NoInline) ||
-        (Size += F.getInstructionCount()) > MaxInstructions)
+        F.hasFnAttribute(Attribute::NoInline))
+      return {};
+    Size += F.getInstructionCount();
+    if (Size > MaxInstructions)
       return {};
     for (Instruction &I : instructions(F))
       for (Use &U : I.operands()) {

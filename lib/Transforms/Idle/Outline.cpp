@@ -291,14 +291,11 @@ Function *muxopt::outlineSlice(const SegmentPlan &Plan, unsigned Index,
     New->addParamAttr(1, Attribute::NoAlias);
   if (Layout.Bytes)
     New->addDereferenceableParamAttr(1, Layout.Bytes);
-  if (const uint64_t Bytes =
-          Layout.getFirst() && isa<Argument>(Layout.getFirst())
-              ? getReadableBytes(*Layout.getFirst())
-              : 0;
-      Bytes && Plan.Graph.getBases()
-                   .all()[Plan.Graph.getBases().getIndex(Layout.getFirst())]
-                   .IsLive)
-    New->addDereferenceableParamAttr(0, Bytes);
+  const SegmentBases &Bases = Plan.Graph.getBases();
+  if (const auto *First = dyn_cast_or_null<Argument>(Layout.getFirst());
+      First && Bases.all()[Bases.getIndex(First)].IsLive &&
+      getReadableBytes(*First))
+    New->addDereferenceableParamAttr(0, getReadableBytes(*First));
 
   Outliner(Plan, Plan.Slices[Index], Contents, Layout, F, FAM, *New).run();
   moveLocations(F, *New);

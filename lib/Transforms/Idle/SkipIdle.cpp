@@ -39,6 +39,7 @@ struct Emitted {
 static Emitted emit(const SegmentPlan &Plan, Function &F,
                     FunctionAnalysisManager &FAM, const std::string &Name) {
   std::vector<SliceContents> Contents;
+  Contents.reserve(Plan.Slices.size());
   for (const Slice &S : Plan.Slices)
     Contents.emplace_back(Plan, S);
   Frame Layout(Plan, Contents);

@@ -35,7 +35,8 @@ static std::string decode(StringRef Part) {
     } else if (Part.consume_front("__KET__")) {
       Text += ']';
     } else if (Part.size() >= 5 && Part.starts_with("__0") &&
-               tryGetHexFromNibbles(Part[3], Part[4], Code) && isPrint(Code)) {
+               tryGetHexFromNibbles(Part[3], Part[4], Code) &&
+               isPrint(static_cast<char>(Code))) {
       Text += static_cast<char>(Code);
       Part = Part.drop_front(5);
     } else {
