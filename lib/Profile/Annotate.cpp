@@ -180,12 +180,21 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
                       const Options &Opts) {
   MapVector<Function *, std::vector<Site>> Subjects;
   SmallVector<uint64_t> Names;
-  for (Function &F : M)
-    if (canProfile(F) && beginRewrite(F, FAM))
-      if (Sites All(F, FAM); !All.empty()) {
-        Subjects[&F] = std::move(All);
-        Names.push_back(UnitInfo::hashName(getProfileName(F)));
-      }
+  SmallVector<Function *> Tracked;
+  for (Function &F : M) {
+    if (!canProfile(F) || !beginRewrite(F, FAM))
+      continue;
+    if (Sites All(F, FAM); !All.empty()) {
+      Subjects[&F] = std::move(All);
+      Names.push_back(UnitInfo::hashName(getProfileName(F)));
+    }
+    // A function may have slices, and no site of its own.
+    if (Opts.SkipIdle) {
+      Tracked.push_back(&F);
+      Names.push_back(
+          UnitInfo::hashName((getProfileName(F) + getSegmentSuffix(0)).str()));
+    }
+  }
   sort(Names);
 
   Expected<Profile> Data = Profile::open(Opts.ProfilePath);
@@ -233,9 +242,8 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
       setEntryCount(*F, All, Counts, FAM);
   }
   reportLoss(M, Recorded, Opts);
-  if (Opts.SkipIdle)
-    for (Function *F : make_first_range(Subjects))
-      attachActivity(*F, FAM, Recorded);
+  for (Function *F : Tracked)
+    attachActivity(*F, FAM, Recorded);
   return Error::success();
 }
 

@@ -9,7 +9,12 @@ simulate() { "$1" +cycles=5000 +seed=7 +trace | grep -v '^- '; grep -v "\$date" 
 
 "$verilator" --cc --exe --main --timing --trace "${design[@]}"
 find obj_dir -type f -exec md5sum {} + | sort > before
-muxopt tune obj_dir --train-seconds 1 -- +cycles=3000 +trace | grep "match the stock build's"
+muxopt tune obj_dir --train-seconds 1 -- +cycles=3000 +trace > log
+grep "match the stock build's" log
+grep 'The test skipped .*% of the tracked logic' log
+grep '%  soc.tile\[1\].u_core' log
+# The profile still leads to the names when tune's copies are gone.
+muxopt report muxopt-tuned/profile.muxprof | grep '%  soc.tile\[1\].u_core' > /dev/null
 find obj_dir -type f -exec md5sum {} + | sort | diff - before
 test ! -e soc.vcd
 

@@ -65,7 +65,7 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM, bool IsTraining) {
         FAM.getResult<CycleAnalysis>(F).getCycle(Code.End->getParent());
     SegmentPlan &Plan = Segments.emplace_back(
         std::move(Code), *Prints, FAM.getResult<TargetIRAnalysis>(F));
-    Plan.Suffix = ".idle" + std::to_string(Number++);
+    Plan.Suffix = getSegmentSuffix(Number++);
     if (!Plan.Graph.nodes().empty() && Plan.Graph.getBases().areReadable())
       Plan.Slices = IsStressed   ? partitionAtRandom(Plan.Graph, RNG)
                     : IsTraining ? partitionForTraining(Plan.Graph)

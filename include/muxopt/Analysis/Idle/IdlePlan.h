@@ -31,6 +31,11 @@
 
 namespace muxopt {
 
+/// Added to a function's name, this names a segment in symbols and profiles.
+inline std::string getSegmentSuffix(unsigned Number) {
+  return ".idle" + std::to_string(Number);
+}
+
 struct SegmentPlan {
   SegmentPlan(Segment Found, const Footprints &Prints,
               const llvm::TargetTransformInfo &TTI)
@@ -39,7 +44,6 @@ struct SegmentPlan {
   Segment Code;
   Dependences Graph;
   std::vector<Slice> Slices;
-  /// It names the segment's symbols, and its sites in a profile.
   std::string Suffix;
 };
 
