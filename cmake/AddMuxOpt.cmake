@@ -10,6 +10,8 @@ configure_file(include/muxopt/hints.h include/muxopt/hints.h COPYONLY)
 # longer to fetch.
 set(MUXOPT_MODEL_LEVEL -O3)
 set(MUXOPT_MODEL_FLAG -fno-slp-vectorize)
+# The bitcode from which a model inlines Verilator's helpers.
+set(MUXOPT_MODEL_LIBRARY muxopt-verilated.bc)
 configure_file(share/muxopt/verilator.mk.in share/muxopt/verilator.mk @ONLY)
 
 option(MUXOPT_ENABLE_ASSERTIONS "Check invariants, and keep statistics" OFF)

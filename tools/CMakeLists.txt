@@ -19,6 +19,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS muxopt/*.cpp)
 add_executable(muxopt ${sources})
 target_include_directories(muxopt PRIVATE muxopt)
 target_compile_definitions(muxopt PRIVATE
-  MUXOPT_MODEL_LEVEL="${MUXOPT_MODEL_LEVEL}" MUXOPT_MODEL_FLAG="${MUXOPT_MODEL_FLAG}")
+  MUXOPT_MODEL_LEVEL="${MUXOPT_MODEL_LEVEL}" MUXOPT_MODEL_FLAG="${MUXOPT_MODEL_FLAG}"
+  MUXOPT_MODEL_LIBRARY="${MUXOPT_MODEL_LIBRARY}")
 target_link_libraries(muxopt PRIVATE MuxOptDriver MuxOptProfile LLVM)
 add_dependencies(muxopt muxopt-cc muxopt-c++)

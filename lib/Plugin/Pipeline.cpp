@@ -66,8 +66,10 @@ static void addHintPasses(ModulePassManager &MPM, const Options &Opts) {
 /// Starts to look after a module, before LLVM's optimizer can change it.
 template <bool IsLinked>
 static void addStartPasses(ModulePassManager &MPM, const Options &Opts) {
-  if (!IsLinked && !Opts.Library.empty())
+  if (!IsLinked && !Opts.Library.empty()) {
+    MPM.addPass(ReadPoliciesPass());
     MPM.addPass(InlineFromPass(Opts));
+  }
   addHintPasses(MPM, Opts);
   addFunctionPasses(MPM, TrackChoicesPass());
   MPM.addPass(DropDereferenceablePass<IsLinked>(Opts));

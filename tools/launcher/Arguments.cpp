@@ -64,6 +64,8 @@ static Error takeOption(StringRef Arg, Arguments &Args) {
                              "' needs a file: -fmux-profile-use=FILE");
   if (Name == "profile-use")
     Args.Profile = Value;
+  if (Name == "inline-from")
+    Args.Library = Value;
   Args.Instruments |= Option == "profile-generate";
   Args.ForPlugin.push_back(("-muxopt-" + Option).str());
   return Error::success();

@@ -21,7 +21,7 @@ struct Arguments {
   /// Options for the plugin, such as `-muxopt-policy=off`.
   std::vector<std::string> ForPlugin;
 
-  std::string Output, Linker, Profile;
+  std::string Output, Linker, Profile, Library;
   bool Links = false, Preprocesses = false, UsesLTO = false;
   bool Instruments = false, HasDebugInfo = false;
 

@@ -13,6 +13,7 @@
 #include "BuildCache.h"
 #include "muxopt/Driver/Installation.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
@@ -29,6 +30,8 @@ static Command getHiddenInputs(const Arguments &Args,
   Command Files{Home.getPlugin()};
   if (!Args.Profile.empty())
     Files.push_back(Args.Profile);
+  if (sys::fs::exists(Args.Library))
+    Files.push_back(Args.Library);
   return Files;
 }
 

@@ -22,6 +22,8 @@ static constexpr unsigned MaxRounds = 6;
 static constexpr unsigned MaxAttempts = 3;
 /// Activities that differ by less than this share are one, but for sampling.
 static constexpr double SameActivity = 0.02;
+/// The activity that is charged to any code, so that small slices merge first.
+static constexpr double WasteOfIdleWork = 0.002;
 
 namespace {
 
@@ -203,13 +205,13 @@ std::vector<Slice> Partitioner::finish() {
   // wastes the least go first.
   auto GetWaste = [](const Slice &A, const Slice &B) {
     const SliceCosts Both = combine(A, B);
-    return (Both.Work * param::MinKnownActivity) +
+    return (Both.Work * WasteOfIdleWork) +
            std::max(0.0, Both.getExpectedWork() - A.getExpectedWork() -
                              B.getExpectedWork());
   };
   std::vector<Slice> Result;
   for (double Limit = 0; Result.empty() || Result.size() > idle::MaxSlices;
-       Limit = (Limit * 1.25) + param::MinKnownActivity) {
+       Limit = (Limit * 1.25) + WasteOfIdleWork) {
     Result.clear();
     for (unsigned Part : Order)
       if (!Result.empty() && GetWaste(Result.back(), Slices[Part]) < Limit)

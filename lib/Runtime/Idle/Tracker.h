@@ -48,7 +48,7 @@ public:
 
   /// As idle::Entry.
   void *run(const void *Inputs) {
-    if (++NumRuns >= WindowRuns + (NumRecords * WindowRunsPerKey))
+    if (++NumRuns >= getWindowRuns() || isHopeless())
       endWindow();
     Record *R = Last && hasKey(*Last, Inputs) ? Last : find(Inputs);
     void *Frame = nullptr;
@@ -62,6 +62,7 @@ public:
       Spent += E.Work + (E.Lines * Info.LineWork) +
                (E.Changes * Info.ChangeWork) + (E.Calls * Info.CallWork);
       Original += State.TotalWork;
+      ++NumTracked;
       Skipped += State.TotalWork - E.Work;
       R->LastWindow = NumWindows;
     }
@@ -104,6 +105,22 @@ private:
   static void destroy(Record *R) {
     R->~Record();
     free(R);
+  }
+
+  uint32_t getWindowRuns() const {
+    return WindowRuns + (NumRecords * WindowRunsPerKey);
+  }
+
+  /// What the original code would have cost in this window.
+  uint64_t getBudget() const {
+    return Original * Info.OriginalPercent * getOriginalPercent() / 100 / 100;
+  }
+
+  /// Whether the first eighth of a window has lost so much that the rest of it
+  /// is not worth trying.
+  bool isHopeless() const {
+    return NumTracked == getWindowRuns() / 8 && Info.Policy == Mode::Adaptive &&
+           Spent > 2 * getBudget();
   }
 
   bool hasKey(const Record &R, const void *Inputs) const {
@@ -198,18 +215,17 @@ private:
   }
 
   [[gnu::noinline]] void endWindow() {
-    const bool Pays = Spent * 100 * 100 <
-                      Original * Info.OriginalPercent * getOriginalPercent();
+    const bool Pays = Spent < getBudget();
     if (Info.Policy == Mode::Adaptive)
       RestWindows = Pays ? 0 : RestWindows * 2 + 1;
     else
       RestWindows = Info.Policy == Mode::Training ? 3 : 0;
     if (RestWindows > MaxRestWindows)
       RestWindows = MaxRestWindows;
-    Own.Rest = int64_t(RestWindows) * NumRuns;
+    Own.Rest = int64_t(RestWindows) * getWindowRuns();
     WorkPerRun = Original / NumRuns;
     Settled += Original + (Own.Rest * WorkPerRun);
-    Spent = Original = NumRuns = 0;
+    Spent = Original = NumRuns = NumTracked = 0;
     if (++NumWindows % MaxAge == 0 && NumRecords > 1) {
       const KeepErrno Keep;
       rehash();
@@ -224,7 +240,8 @@ private:
   Record *Last = nullptr;
   /// The costs, in this window, of tracking and of the original code.
   uint64_t Spent = 0, Original = 0;
-  uint32_t NumRuns = 0, NumRecords = 0, NumWindows = 0, RestWindows = 0;
+  uint32_t NumRuns = 0, NumTracked = 0, NumRecords = 0, NumWindows = 0,
+           RestWindows = 0;
   Array<Record *> Buckets;
   uint64_t Settled = 0, WorkPerRun = 0;
 };

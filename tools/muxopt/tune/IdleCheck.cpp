@@ -11,7 +11,8 @@
 using namespace llvm;
 using namespace muxopt;
 
-Expected<double> muxopt::checkIdle(const Workbench &Bench, const Build &Tuned) {
+Expected<std::optional<double>>
+muxopt::checkIdle(const Workbench &Bench, const Build &Tuned, int Status) {
   Bench.say("running the skipped logic anyway, to check it");
   Expected<Behaviour> Run = Bench.test(Tuned, {{idle::CheckVariable, "1"}});
   if (!Run)
@@ -20,6 +21,12 @@ Expected<double> muxopt::checkIdle(const Workbench &Bench, const Build &Tuned) {
   if (StringRef Rest = Errors.split(idle::CheckFailure).second; !Rest.empty())
     return createStringError("the check failed: the slice " +
                              Rest.split('\n').first);
+  // The test may have sent the message elsewhere.
+  if (Run->Status != Status)
+    return createStringError("the check failed: with " +
+                             Twine(idle::CheckVariable) +
+                             "=1, the exit status is " + Twine(Run->Status) +
+                             " and not " + Twine(Status));
   double Skipped = 0, Total = 0;
   for (StringRef Summary : drop_begin(split(Errors, idle::CheckSummary)))
     if (uint64_t Part = 0, All = 0; !Summary.consumeInteger(10, Part) &&
@@ -28,5 +35,6 @@ Expected<double> muxopt::checkIdle(const Workbench &Bench, const Build &Tuned) {
       Skipped += static_cast<double>(Part);
       Total += static_cast<double>(All);
     }
-  return Total > 0 ? std::min(1.0, Skipped / Total) : 0;
+  return Total > 0 ? std::optional(std::min(1.0, Skipped / Total))
+                   : std::nullopt;
 }

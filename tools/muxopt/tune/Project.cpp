@@ -103,7 +103,7 @@ static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
   Expected<Workspace> Copy =
       Workspace::create({}, Original, Scratch, Tree, [&](const Path &File) {
         return isBuildProduct(File) || File.filename() == *Prefix ||
-               File.filename() == "muxopt.stamp";
+               File.filename() == MUXOPT_MODEL_LIBRARY;
       });
   if (!Copy)
     return Copy.takeError();

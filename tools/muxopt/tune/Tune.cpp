@@ -93,7 +93,8 @@ public:
     if (!Tuned)
       return Tuned.takeError();
     if (Bench.Subject.isVerilated())
-      if (Error E = checkIdle(Bench, *Tuned).moveInto(SkippedShare))
+      if (Error E = checkIdle(Bench, *Tuned, Reference->Status)
+                        .moveInto(SkippedShare))
         return E;
     Entries.push_back({"MuxOpt", *Tuned});
     if (Compare)
@@ -213,8 +214,9 @@ private:
     Expected<Profile> Data = Profile::read(getProfile().c_str());
     if (!Data)
       return Data.takeError();
-    outs() << formatv("The test skipped {0:P1} of the tracked logic.\n",
-                      SkippedShare);
+    if (SkippedShare)
+      outs() << formatv("The test skipped {0:P1} of the tracked logic.\n",
+                        *SkippedShare);
     if (const std::optional<Activity> Idle = Activity::find(*Data))
       Idle->print(outs());
     outs() << "\n";
@@ -238,7 +240,10 @@ private:
     std::error_code EC;
     if (fs::create_directories(Bench.Subject.OutputFolder, EC); EC)
       return checkFile(Bench.Subject.OutputFolder, EC);
-    for (const Path &File : {getProfile(), Tuned.Simulator}) {
+    const Path Library = Bench.Subject.isVerilated()
+                             ? Tuned.Copy.Folder / MUXOPT_MODEL_LIBRARY
+                             : "";
+    for (const Path &File : {getProfile(), Library, Tuned.Simulator}) {
       if (File.empty())
         continue;
       const Path Copy = Bench.Subject.OutputFolder / File.filename();
@@ -250,12 +255,16 @@ private:
         return E;
       outs() << "Wrote " << Copy.string() << "\n";
     }
-    const Words Flags =
+    Words Flags =
         Bench
             .getMuxOpt(
                 "-fmux-profile-use=" +
                 (Bench.Subject.OutputFolder / getProfile().filename()).string())
             .Flags;
+    if (!Library.empty())
+      Flags.push_back(
+          "-fmux-inline-from=" +
+          (Bench.Subject.OutputFolder / Library.filename()).string());
     outs() << "To build it yourself, compile with muxopt-cc or muxopt-c++ and: "
            << join(Flags, " ") << "\n";
     return Error::success();
@@ -263,7 +272,7 @@ private:
 
   Workbench &Bench;
   std::optional<Behaviour> Reference;
-  double SkippedShare = 0;
+  std::optional<double> SkippedShare;
   /// The stock build, the tuned one, and then any peers.
   std::vector<Entry> Entries;
 };

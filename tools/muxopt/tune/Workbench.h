@@ -39,9 +39,11 @@ struct Workbench {
                                  const Words &Wrapper = {}) const;
 };
 
-/// Runs the test in the checking mode of `-fmux-skip-idle`. Returns the share
-/// of the tracked work that was skipped.
-llvm::Expected<double> checkIdle(const Workbench &Bench, const Build &Tuned);
+/// Runs the test in the checking mode of `-fmux-skip-idle`, where it must end
+/// with \p Status. Returns the share of the tracked work that was skipped, if
+/// the model's standard error tells it.
+llvm::Expected<std::optional<double>> checkIdle(const Workbench &Bench,
+                                                const Build &Tuned, int Status);
 
 /// Builds the subject with each of MuxOpt's peers, and warns of any that fails.
 std::vector<std::pair<std::string, Build>> buildPeers(Workbench &Bench);
