@@ -37,7 +37,7 @@ for language, text in blocks:
     for line in text.splitlines():
         command = line.partition(" #")[0].strip()
         if command.startswith("tools/bench"):
-            small = "--rounds 1 --layouts 1 --cores 1 --only 'mux|libstdc..' --size 1000"
+            small = "--rounds 1 --layouts 1 --cores 1 --peripherals 2 --gates 2 --only 'mux|libstdc..' --size 1000"
             script.append(f"python3 -m devtools.bench {command.partition(' ')[2]} {small}")
         elif command.startswith("tools/"):
             assert os.access(ROOT / command.split()[0], os.X_OK), command

@@ -4,7 +4,7 @@ set -euxo pipefail
 verilator=$1
 soc=$(dirname "$0")/../../bench/soc
 fragment=$MUXOPT_BUILD/share/muxopt/verilator.mk
-design=(--top-module soc -GCORES=2 "$soc"/{isa,units,core,soc}.sv)
+design=(--top-module soc -GCORES=2 -GPERIPHERALS=8 -GGATES=4 "$soc"/{isa,units,core,soc}.sv)
 simulate() { "$1" +cycles=5000 +seed=7 +trace | grep -v '^- '; grep -v "\$date" soc.vcd | md5sum; }
 
 "$verilator" --cc --exe --main --timing --trace "${design[@]}"
