@@ -137,7 +137,6 @@ protected:
     Code.Info.FrameBytes = LineBytes;
     Code.Info.Policy = Policy;
     Code.Info.LineWork = Code.Info.ChangeWork = Code.Info.CallWork = 1;
-    Code.Info.OriginalPercent = 100;
     State.emplace(Code, Own, How, nullptr);
   }
 

@@ -107,8 +107,6 @@ struct Segment {
     /// What it costs to compare a line, to find it changed, and to call a
     /// slice.
     uint32_t LineWork, ChangeWork, CallWork;
-    /// What the original code costs, as a percentage of its slices' work.
-    uint32_t OriginalPercent;
     /// Its number of instructions.
     uint32_t Size;
   } Info;

@@ -112,9 +112,7 @@ private:
   }
 
   /// What the original code would have cost in this window.
-  uint64_t getBudget() const {
-    return Original * Info.OriginalPercent * getOriginalPercent() / 100 / 100;
-  }
+  uint64_t getBudget() const { return Original * getOriginalPercent() / 100; }
 
   /// Whether the first eighth of a window has lost so much that the rest of it
   /// is not worth trying.

@@ -6,7 +6,6 @@
 
 #include "muxopt/Transforms/Idle/Tables.h"
 #include "muxopt/Cost/Parameters.h"
-#include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
 #include "llvm/IR/Module.h"
 
@@ -163,7 +162,6 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
       param::LineWork,
       param::ChangeWork,
       param::CallWork,
-      F.hasFnAttribute(attr::Measured) ? param::TrainedOriginalPercent : 100,
       static_cast<uint32_t>(Plan.Code.Body.size())};
   auto Define = [&](Constant *Data, StringRef Part) {
     auto *Var =
