@@ -6,8 +6,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 configure_file(include/muxopt/hints.h include/muxopt/hints.h COPYONLY)
 
 # How the hot files of a trained hardware model are compiled, by verilator.mk and
-# by `muxopt tune`. Vector code hides the work that a branch could skip, and is
-# longer to fetch.
+# by `muxopt tune`. The plugin runs the vectorizer itself, after it has read the
+# profile.
 set(MUXOPT_MODEL_LEVEL -O3)
 set(MUXOPT_MODEL_FLAG -fno-slp-vectorize)
 # The bitcode from which a model inlines Verilator's helpers.

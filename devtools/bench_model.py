@@ -67,7 +67,7 @@ def build_all(model: Path, cycles: int, trained: bool) -> dict[str, Path]:
         "MuxOpt -Os": build(model, "mux-Os"),
     }
     if trained:
-        builds["clang -O3"] = build(model, "O3", f"CXX={CLANGXX}", "OPT_FAST=$(MUXOPT_OPT_FAST)")
+        builds["clang -O3"] = build(model, "O3", f"CXX={CLANGXX}", "OPT_FAST=-O3")
         profile = model / "model.muxprof"
         training = build(model, "training", "MUXOPT_TRAIN=1")
         run(

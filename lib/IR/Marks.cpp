@@ -168,3 +168,8 @@ uint64_t muxopt::getReadableBytes(const Value &Ptr) {
          A->hasNonNullAttr() ? A->getDereferenceableOrNullBytes() : 0});
   return Bytes;
 }
+
+void muxopt::removeMarker(Instruction &Call) {
+  Call.replaceAllUsesWith(Call.getOperand(0));
+  Call.eraseFromParent();
+}

@@ -51,6 +51,8 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
     FPM.addPass(ExposeGatesPass());
   }
   FPM.addPass(SelectToBranchPass());
+  if (HasProfile && Opts.ModelRewrites)
+    FPM.addPass(VectorizePass());
   FPM.addPass(ProtectWriteBacksPass());
   FPM.addPass(PinSelectsPass());
   FPM.addPass(FinishPass());

@@ -11,11 +11,11 @@
 #include "muxopt/Analysis/MuxAdvisor.h"
 #include "muxopt/Analysis/SelectPlan.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/IR/RuntimeData.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -28,9 +28,7 @@ static void locate(const Instruction &I, MuxNote &Note, StringSaver &Strings) {
     Loc = Cond->getDebugLoc();
   if (!Loc)
     return;
-  SmallString<128> Path(Loc->getFilename());
-  sys::path::make_absolute(Loc->getDirectory(), Path);
-  Note.File = Strings.save(Path.str());
+  Note.File = Strings.save(getSourcePath(*Loc->getScope()));
   Note.Line = Loc->getLine();
   Note.Column = Loc->getColumn();
 }

@@ -6,6 +6,7 @@
 
 #include "muxopt/Analysis/ImplicitSelects.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/IR/RuntimeData.h"
 #include "muxopt/Profile/Describe.h"
 #include "muxopt/Profile/Passes.h"
 #include "muxopt/Profile/Probes.h"
@@ -192,25 +193,15 @@ void Instrumenter::finish() {
   LLVMContext &Ctx = M.getContext();
   emitSaves(M);
 
-  auto GetBytes = [&](StringRef Bytes) {
-    return ConstantDataArray::getString(Ctx, Bytes, /*AddNull=*/false);
-  };
-  TableVar->replaceInitializer(
-      GetBytes({reinterpret_cast<const char *>(Table.data()),
-                Table.size() * sizeof(record::Site)}));
+  TableVar->replaceInitializer(getBytes<record::Site>(Ctx, Table));
   TableVar->setSection("muxopt_sites");
   TableVar->setAlignment(Align(sizeof(record::Site)));
 
-  auto Define = [&](Constant *Contents, StringRef Name) {
-    auto *Var = new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
-                                   GlobalValue::PrivateLinkage, Contents, Name);
-    Var->setAlignment(Align(8));
-    return Var;
-  };
-  GlobalVariable *Entry =
-      Define(ConstantStruct::getAnon({TableVar, Define(GetBytes(Unit.encode()),
-                                                       "muxopt.description")}),
-             "muxopt.unit");
+  Constant *Description = defineTable(
+      M, ConstantDataArray::getString(Ctx, Unit.encode(), /*AddNull=*/false),
+      "muxopt.description");
+  GlobalVariable *Entry = defineTable(
+      M, ConstantStruct::getAnon({TableVar, Description}), "muxopt.unit");
   Entry->setSection("muxopt_units");
   Entry->setConstant(false);
   appendToUsed(M, Entry);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Profile/Probes.h"
+#include "muxopt/IR/RuntimeData.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,15 +31,6 @@ static GlobalVariable *getThreadLocal(Module &M, StringRef Name) {
   Var->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
   Var->setVisibility(GlobalValue::HiddenVisibility);
   return Var;
-}
-
-static FunctionCallee getRuntimeFunction(Module &M, StringRef Name,
-                                         Type *Result) {
-  FunctionCallee Callee = M.getOrInsertFunction(Name, Result);
-  auto *F = cast<Function>(Callee.getCallee());
-  F->setVisibility(GlobalValue::HiddenVisibility);
-  F->setDoesNotThrow();
-  return Callee;
 }
 
 /// Whether \p I may run instrumented code. Some intrinsics call out, too.

@@ -3,6 +3,7 @@
 ; RUN: %opt -passes='muxopt-drop-dereferenceable,function(muxopt-restore-dereferenceable)' < %s | FileCheck %s --check-prefixes=CHECK,LATE
 ; RUN: %opt -passes='muxopt-drop-dereferenceable,function(instcombine)' < %s | FileCheck %s --check-prefix=ALLOCATION
 ; RUN: %opt -passes='muxopt-drop-dereferenceable<bind-references>,function(muxopt-note-references),inline,function(muxopt-bind-references)' < %s | FileCheck %s --check-prefix=BOUND
+; RUN: %opt -passes='muxopt-drop-dereferenceable<bind-references>,function(muxopt-restore-dereferenceable-early)' < %s | FileCheck %s --check-prefix=RESULT
 
 declare void @release()
 declare noalias nonnull ptr @allocate(i64) allocsize(0)
@@ -50,4 +51,31 @@ define i32 @bound(ptr %p) {
   %r = call dereferenceable(16) ptr @get(ptr %p)
   %v = load i32, ptr %r
   ret i32 %v
+}
+
+; A result that escapes is safe only if nothing can free it, here or in a caller.
+; RESULT-LABEL: @escapes(
+; RESULT: call dereferenceable(16)
+define void @escapes(ptr %p, ptr %to) {
+  %r = call dereferenceable(16) ptr @get(ptr %p)
+  store ptr %r, ptr %to
+  ret void
+}
+
+; RESULT-LABEL: @escapes_and_frees(
+; RESULT: call "muxopt-dereferenceable"="16" ptr
+define void @escapes_and_frees(ptr %p, ptr %to) {
+  %r = call dereferenceable(16) ptr @get(ptr %p)
+  store ptr %r, ptr %to
+  call void @escapes_to_caller(ptr %p, ptr %to)
+  call void @release()
+  ret void
+}
+
+; RESULT-LABEL: @escapes_to_caller(
+; RESULT: call "muxopt-dereferenceable"="16" ptr
+define void @escapes_to_caller(ptr %p, ptr %to) {
+  %r = call dereferenceable(16) ptr @get(ptr %p)
+  store ptr %r, ptr %to
+  ret void
 }

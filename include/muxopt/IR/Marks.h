@@ -80,6 +80,8 @@ inline constexpr llvm::StringLiteral UnprotectedMD = "muxopt.unprotected";
 /// note about it in its second.
 llvm::Function *getMarker(llvm::Module &M, llvm::StringRef Name, llvm::Type *Ty,
                           llvm::Type *NoteTy);
+/// Replaces a call of a marker with its first operand.
+void removeMarker(llvm::Instruction &Call);
 
 /// Markers that hold a hint on a truth value, and on what a switch
 /// switches on. From `wrap-hints`; `unwrap-hints` turns the calls into hints.

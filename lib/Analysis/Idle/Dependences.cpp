@@ -6,6 +6,7 @@
 
 #include "muxopt/Analysis/Idle/Dependences.h"
 #include "muxopt/Analysis/Work.h"
+#include "muxopt/Cost/Parameters.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Instructions.h"
 
@@ -18,6 +19,12 @@ static constexpr unsigned MaxRepeated = 4;
 /// among many narrow ones would take quadratic time.
 static constexpr size_t MaxCellsPerInstruction = 128;
 static constexpr unsigned None = ~0U;
+
+double muxopt::getSliceWork(const Instruction &I,
+                            const TargetTransformInfo &TTI) {
+  return I.isTerminator() && I.getNumSuccessors() > 1 ? param::JumpWork
+                                                      : getWork(I, TTI);
+}
 
 static void sortUnique(SmallVectorImpl<unsigned> &List) {
   sort(List);
@@ -267,8 +274,7 @@ void Dependences::Builder::connect(unsigned N) {
   for (Instruction *I : concat<Instruction *>(Current.Repeated, Current.Own)) {
     const Footprint &Print = Prints.get(*I);
     addAccesses(N, Print);
-    Current.Work +=
-        I->getNumOperands() > 1 && I->isTerminator() ? 1 : getWork(*I, TTI);
+    Current.Work += getSliceWork(*I, TTI);
     Current.AlwaysRuns |= !Graph.Bases.isTracked(Print) &&
                           !Code.Avoidable.contains(I->getParent());
   }

@@ -10,6 +10,7 @@
 #include "Builder.h"
 #include "Runner.h"
 #include <new>
+#include <utility>
 
 namespace muxopt::idle {
 
@@ -42,7 +43,7 @@ public:
   ~Tracker() {
     for (Record *Chain : Buckets)
       while (Chain)
-        destroy(exchange(Chain, Chain->Next));
+        destroy(std::exchange(Chain, Chain->Next));
     Own = {};
   }
 
@@ -97,11 +98,6 @@ private:
     Instance State;
   };
 
-  template <typename T> static T exchange(T &Variable, T Value) {
-    T Old = Variable;
-    Variable = Value;
-    return Old;
-  }
   static void destroy(Record *R) {
     R->~Record();
     free(R);
@@ -148,7 +144,7 @@ private:
         Chain = R->Next;
         if (NumWindows - R->LastWindow <=
             (R->IsBuilt ? MaxAge : RunsBeforeBuilding)) {
-          R->Next = exchange(Kept, R);
+          R->Next = std::exchange(Kept, R);
         } else {
           --NumRecords;
           destroy(R);
@@ -161,7 +157,7 @@ private:
     while (Record *R = Kept) {
       Kept = R->Next;
       if (HasRoom)
-        R->Next = exchange(getBucket(R->Key.begin()), R);
+        R->Next = std::exchange(getBucket(R->Key.begin()), R);
       else
         destroy(R);
     }
@@ -184,7 +180,7 @@ private:
       return nullptr;
     }
     memcpy(R->Key.begin(), Inputs, Info.KeyBytes);
-    R->Next = exchange(getBucket(Inputs), R);
+    R->Next = std::exchange(getBucket(Inputs), R);
     ++NumRecords;
     return Last = R;
   }

@@ -129,8 +129,8 @@ static bool restore(Function &F, FunctionAnalysisManager &FAM,
 
   bool Changed = false;
   for (Value *Ptr : Dropped) {
-    if ((MayFree || !isa<Argument>(Ptr)) &&
-        !hasNoUseAfterFree(*Ptr, EpochBefore))
+    // A caller that takes in this code could free what has escaped from it.
+    if ((MayFree || MayBeInlined) && !hasNoUseAfterFree(*Ptr, EpochBefore))
       continue;
     const uint64_t Bytes = getDroppedBytes(*Ptr);
     if (auto *A = dyn_cast<Argument>(Ptr))

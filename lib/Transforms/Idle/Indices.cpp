@@ -96,8 +96,7 @@ PreservedAnalyses FoldIndicesPass::run(Function &F, FunctionAnalysisManager &) {
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (const std::optional<BoundedIndex> Bounded = getBoundedIndex(I);
           Bounded && isa<Constant>(Bounded->Index)) {
-        I.replaceAllUsesWith(Bounded->Index);
-        I.eraseFromParent();
+        removeMarker(I);
         Result = Change::Instructions;
       }
   return getPreserved(Result);
@@ -107,10 +106,8 @@ PreservedAnalyses EraseIndicesPass::run(Module &M, ModuleAnalysisManager &) {
   Function *Marker = M.getFunction(IndexMarkerName);
   if (!Marker)
     return PreservedAnalyses::all();
-  for (User *Call : make_early_inc_range(Marker->users())) {
-    Call->replaceAllUsesWith(Call->getOperand(0));
-    cast<Instruction>(Call)->eraseFromParent();
-  }
+  for (User *Call : make_early_inc_range(Marker->users()))
+    removeMarker(*cast<Instruction>(Call));
   Marker->eraseFromParent();
   return PreservedAnalyses::none();
 }

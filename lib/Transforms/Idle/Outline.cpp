@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Idle/Outline.h"
-#include "muxopt/Analysis/Work.h"
 #include "muxopt/IR/Marks.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -169,8 +168,7 @@ void Outliner::reportWork() {
   DenseMap<const BasicBlock *, Report> Reports;
   for (Instruction *I : Contents.Insts) {
     Report &R = Reports[cast<BasicBlock>(Copies[I->getParent()])];
-    R.Work +=
-        I->getNumOperands() > 1 && I->isTerminator() ? 1 : getWork(*I, TTI);
+    R.Work += getSliceWork(*I, TTI);
     R.RunsAgain |= !Plan.Graph.getBases().isTracked(Prints.get(*I));
   }
 

@@ -7,6 +7,7 @@
 #include "muxopt/Transforms/Idle/Tables.h"
 #include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Policy.h"
+#include "muxopt/IR/RuntimeData.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -19,12 +20,7 @@ FunctionCallee muxopt::getIdleRuntime(Module &M) {
   if (!M.getFunction(RuntimeEntry))
     M.appendModuleInlineAsm(RuntimeAssembly);
   Type *Ptr = PointerType::getUnqual(M.getContext());
-  FunctionCallee Entry =
-      M.getOrInsertFunction(RuntimeEntry, Ptr, Ptr, Ptr, Ptr);
-  auto *F = cast<Function>(Entry.getCallee());
-  F->setVisibility(GlobalValue::HiddenVisibility);
-  F->setDoesNotThrow();
-  return Entry;
+  return getRuntimeFunction(M, RuntimeEntry, Ptr, {Ptr, Ptr, Ptr});
 }
 
 /// Sorts \p Spans by offset, and joins those that a slice uses alike.
@@ -95,22 +91,12 @@ findSpans(const SegmentPlan &Plan, const Footprints &Prints,
   return Spans;
 }
 
-template <typename T>
-static Constant *getBytes(LLVMContext &Ctx, ArrayRef<T> Items) {
-  static_assert(std::has_unique_object_representations_v<T>);
-  return ConstantDataArray::getString(
-      Ctx,
-      {reinterpret_cast<const char *>(Items.data()), Items.size() * sizeof(T)},
-      /*AddNull=*/false);
-}
-
-static idle::Slice::Class getKind(const SegmentPlan &Plan, const Slice &S) {
+static idle::Slice::Class getKind(const Slice &S, bool IsTraining) {
   if (S.isBusy())
     return idle::Slice::Busy;
   // Training's slices are small, but are to count as idle if a larger one would
   // be replayed.
-  return getOptions(*Plan.Code.End->getFunction()).Instrument ||
-                 S.Work >= param::MinHeavyWork || S.HasLoop
+  return IsTraining || S.Work >= param::MinHeavyWork || S.HasLoop
              ? idle::Slice::Heavy
              : idle::Slice::Plain;
 }
@@ -128,6 +114,7 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
                                    const Frame &Layout, StringRef Name) {
   Function &F = *Plan.Code.End->getFunction();
   LLVMContext &Ctx = F.getContext();
+  const Options Opts = getOptions(F);
   std::vector<idle::Base> Bases;
   SmallVector<Constant *> Globals, Slices;
   for (const SegmentBases::Base &B : Plan.Graph.getBases().all())
@@ -150,7 +137,8 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
   }
   for (auto [S, Body] : zip_equal(Plan.Slices, Code))
     Slices.push_back(ConstantStruct::getAnon(
-        {Body, ConstantInt::get(Type::getInt64Ty(Ctx), getKind(Plan, S))}));
+        {Body, ConstantInt::get(Type::getInt64Ty(Ctx),
+                                getKind(S, Opts.Instrument))}));
 
   const idle::Segment::Numbers Info{
       static_cast<uint32_t>(Code.size()),
@@ -158,17 +146,13 @@ GlobalVariable *muxopt::emitTables(const SegmentPlan &Plan,
       Layout.KeyBytes,
       Layout.InputBytes,
       Layout.Bytes,
-      getMode(getOptions(F)),
+      getMode(Opts),
       param::LineWork,
       param::ChangeWork,
       param::CallWork,
       static_cast<uint32_t>(Plan.Code.Body.size())};
   auto Define = [&](Constant *Data, StringRef Part) {
-    auto *Var =
-        new GlobalVariable(*F.getParent(), Data->getType(), /*isConstant=*/true,
-                           GlobalValue::PrivateLinkage, Data, Name + Part);
-    Var->setAlignment(Align(alignof(idle::Segment)));
-    return Var;
+    return defineTable(*F.getParent(), Data, Name + Part);
   };
   return Define(ConstantStruct::getAnon(
                     {Define(ConstantDataArray::getString(Ctx, Name), ".name"),

@@ -7,11 +7,11 @@
 #include "muxopt/Transforms/Idle/Training.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Measurements.h"
+#include "muxopt/IR/RuntimeData.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -25,11 +25,8 @@ static MDNode *describe(const SegmentPlan &Plan, const Slice &S) {
   auto GetNumber = [&](uint32_t N) {
     return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Ctx), N));
   };
-  SmallString<128> Path;
-  if (const DISubprogram *Source = F.getSubprogram()) {
-    Path = Source->getFilename();
-    sys::path::make_absolute(Source->getDirectory(), Path);
-  }
+  const std::string Path =
+      F.getSubprogram() ? getSourcePath(*F.getSubprogram()) : "";
   SmallSetVector<Metadata *, MaxLines> Lines;
   for (bool WantsStores : {true, false})
     for (unsigned N : S.Nodes)

@@ -53,11 +53,6 @@ static Hint getMarkerHint(const CallInst &Marker) {
   return Kind ? static_cast<Hint>(Kind->getZExtValue()) : Hint::None;
 }
 
-static void removeMarker(CallInst &Marker) {
-  Marker.replaceAllUsesWith(Marker.getArgOperand(0));
-  Marker.eraseFromParent();
-}
-
 PreservedAnalyses EraseMarkersPass::run(Module &M, ModuleAnalysisManager &) {
   for (StringRef Name : MarkerNames)
     if (Function *Marker = M.getFunction(Name); Marker && Marker->use_empty())

@@ -121,11 +121,14 @@ static Expected<Build> buildModel(const Path &Original, const Toolchain &Tools,
        "OBJCACHE="});
   if (Tools.IsGCC)
     Make.Command.emplace_back("MUXOPT_CLANG_FLAGS=");
+  // The makefile keeps this flag from the bench.
+  constexpr StringLiteral SkipIdle = "-fmux-skip-idle";
   Make.Command.push_back("MUXOPT_SKIP_IDLE=" +
-                         utostr(is_contained(Tools.Flags, "-fmux-skip-idle")));
+                         utostr(is_contained(Tools.Flags, SkipIdle)));
   Toolchain Rest = Tools;
-  erase_if(Rest.Flags,
-           [&](const std::string &Flag) { return is_contained(Fast, Flag); });
+  erase_if(Rest.Flags, [&](const std::string &Flag) {
+    return is_contained(Fast, Flag) || Flag == SkipIdle;
+  });
   if (Error E = writeCompilers(Rest, Home, Compilers))
     return E;
   if (Error E = Make.check().takeError())

@@ -23,8 +23,7 @@ Toolchain Workbench::getStock(const Words &More) const {
                   Installation::getLLVMTool("clang++")};
   if (Subject.isVerilated())
     Tools.Flags = {MUXOPT_MODEL_LEVEL};
-  if (SkipsMasked)
-    Tools.Flags.emplace_back(MUXOPT_MODEL_FLAG);
+
   append_range(Tools.Flags, More);
   return Tools;
 }
@@ -33,7 +32,8 @@ Toolchain Workbench::getMuxOpt(const std::string &Flag) const {
   Toolchain Tools{Home.getTool("muxopt-cc"), Home.getTool("muxopt-c++"),
                   getStock({Flag}).Flags};
   if (SkipsMasked)
-    Tools.Flags.emplace_back("-fmux-skip-masked");
+    Tools.Flags.insert(Tools.Flags.end(),
+                       {MUXOPT_MODEL_FLAG, "-fmux-skip-masked"});
   if (Subject.isVerilated())
     Tools.Flags.emplace_back("-fmux-skip-idle");
   return Tools;

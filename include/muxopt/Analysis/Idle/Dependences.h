@@ -16,6 +16,10 @@ class TargetTransformInfo;
 
 namespace muxopt {
 
+/// The work of \p I, where a jump that tests something counts too.
+double getSliceWork(const llvm::Instruction &I,
+                    const llvm::TargetTransformInfo &TTI);
+
 /// A segment as a graph. Any order of its nodes that respects the edges has the
 /// same effect, provided that different bases lead to different bytes.
 class Dependences {

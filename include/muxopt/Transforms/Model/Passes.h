@@ -41,6 +41,12 @@ struct ExposeGatesPass : RewritePass<ExposeGatesPass> {
   static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 };
 
+/// `muxopt-vectorize` runs LLVM's SLP vectorizer on the code that training saw.
+struct VectorizePass : llvm::PassInfoMixin<VectorizePass> {
+  static llvm::PreservedAnalyses run(llvm::Function &F,
+                                     llvm::FunctionAnalysisManager &FAM);
+};
+
 } // namespace muxopt
 
 #endif // MUXOPT_TRANSFORMS_MODEL_PASSES_H
