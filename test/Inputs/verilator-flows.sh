@@ -18,7 +18,10 @@ muxopt report muxopt-tuned/profile.muxprof | grep '%  soc.tile\[1\].u_core' > /d
 find obj_dir -type f -exec md5sum {} + | sort | diff - before
 test ! -e soc.vcd
 
-make -j2 -C obj_dir -f Vsoc.mk -f "$fragment" MUXOPT_FLAGS=-fmux-policy=off
+make -j2 -C obj_dir -f Vsoc.mk -f "$fragment" MUXOPT_FLAGS=-fmux-policy=off > log
+# Only generated code is known to meet the conditions of these flags.
+grep -e '-fmux-bind-references -fmux-skip-idle .* Vsoc_' log > /dev/null
+grep '/verilated_timing.cpp' log | not grep -E 'bind-references|skip-idle'
 simulate obj_dir/Vsoc > expected
 grep 'core 1: .* signature' expected
 simulate muxopt-tuned/Vsoc | diff - expected
