@@ -44,7 +44,7 @@ def skipping(setting: Setting) -> Setting:
 
 DEFAULT = Setting("-O2")
 WITH_APX = stressed("flatten", "-O2", CF)
-PROFILED = Setting("-O2", ("skip-masked",), profiled=True)
+PROFILED = Setting("-O2", ("skip-masked",), ("-fno-slp-vectorize",), profiled=True)
 PROFILED_AND_STRESSED = Setting("-O2", ("skip-masked", "stress=branch"), profiled=True)
 RANDOM_SLICES = skipping(stressed("random", "-O2"))
 # The usual slices, but small ones, and tracking costs nothing so that it seldom rests.

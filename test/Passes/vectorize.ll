@@ -29,3 +29,17 @@ define void @never_ran(ptr %counts) {
   store i64 %b1, ptr %second
   ret void
 }
+
+; Two floats fill half a register, and `divps` would divide the rest too.
+; CHECK-LABEL: @floats(
+; CHECK-NOT: x float>
+define void @floats(ptr %pair) "muxopt-measured" {
+  %second = getelementptr i8, ptr %pair, i64 4
+  %a = load float, ptr %pair
+  %b = load float, ptr %second
+  %a1 = fdiv float 1.0, %a
+  %b1 = fdiv float 1.0, %b
+  store float %a1, ptr %pair
+  store float %b1, ptr %second
+  ret void
+}

@@ -12,20 +12,25 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/IR/Marks.h"
+#include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Model/Passes.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 #include "llvm/Transforms/Vectorize/VectorCombine.h"
 
 using namespace llvm;
 using namespace muxopt;
 
-PreservedAnalyses VectorizePass::run(Function &F,
-                                     FunctionAnalysisManager &FAM) {
-  if (!F.hasFnAttribute(attr::Measured))
-    return PreservedAnalyses::all();
+Change VectorizePass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
+  // A vector may have lanes that no guard covers, and those could trap.
+  if (!F.hasFnAttribute(attr::Measured) ||
+      any_of(instructions(F), mayTrapInFloat) || !mayRewrite())
+    return Change::None;
   FunctionPassManager FPM;
   FPM.addPass(SLPVectorizerPass());
   FPM.addPass(VectorCombinePass());
-  return FPM.run(F, FAM);
+  return FPM.run(F, FAM).areAllPreserved() ? Change::None
+                                           : Change::Instructions;
 }

@@ -42,9 +42,8 @@ struct ExposeGatesPass : RewritePass<ExposeGatesPass> {
 };
 
 /// `muxopt-vectorize` runs LLVM's SLP vectorizer on the code that training saw.
-struct VectorizePass : llvm::PassInfoMixin<VectorizePass> {
-  static llvm::PreservedAnalyses run(llvm::Function &F,
-                                     llvm::FunctionAnalysisManager &FAM);
+struct VectorizePass : RewritePass<VectorizePass> {
+  static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 };
 
 } // namespace muxopt
