@@ -30,6 +30,17 @@ define i32 @helper(ptr dereferenceable(4) %p) {
   ret i32 %v
 }
 
+; EARLY: @forced(ptr "muxopt-dereferenceable"="4" %p
+define i32 @forced(ptr dereferenceable(4) %p) noinline {
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+define i32 @insists(ptr %p) {
+  %v = call i32 @forced(ptr %p) alwaysinline
+  ret i32 %v
+}
+
 ; InstCombine would find the size of the allocation, and load from both sides.
 ; ALLOCATION-LABEL: @allocated(
 ; ALLOCATION: select i1 %kept, ptr

@@ -103,8 +103,14 @@ static void dropFromFunction(Function &F, bool TrustsResults) {
   }
 }
 
-static bool mayBeInlined(const Function &F) {
-  return !F.isDeclaration() && !F.hasFnAttribute(Attribute::NoInline);
+bool muxopt::mayBeInlined(const Function &F) {
+  // The attribute of a call outranks that of its callee.
+  auto Insists = [](const User *U) {
+    const auto *Call = dyn_cast<CallBase>(U);
+    return Call && Call->hasFnAttr(Attribute::AlwaysInline);
+  };
+  return !F.isDeclaration() &&
+         (!F.hasFnAttribute(Attribute::NoInline) || any_of(F.users(), Insists));
 }
 
 /// The functions whose code may end up in one that MuxOpt decides. Under the

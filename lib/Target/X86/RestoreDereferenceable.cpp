@@ -13,6 +13,7 @@
 #include "muxopt/Analysis/Epochs.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/Support/Debug.h"
+#include "muxopt/Target/X86/Dereferenceable.h"
 #include "muxopt/Target/X86/Passes.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
@@ -170,8 +171,8 @@ template <bool IsAfterInliner>
 PreservedAnalyses
 RestoreDereferenceablePass<IsAfterInliner>::run(Function &F,
                                                 FunctionAnalysisManager &FAM) {
-  const bool MayBeInlined = !IsAfterInliner && !F.use_empty() &&
-                            !F.hasFnAttribute(Attribute::NoInline);
+  const bool MayBeInlined =
+      !IsAfterInliner && !F.use_empty() && mayBeInlined(F);
   if (!F.hasFnAttribute(attr::Protected) || !restore(F, FAM, MayBeInlined))
     return PreservedAnalyses::all();
   if (IsAfterInliner)

@@ -14,8 +14,9 @@
 /// load again; with that pass out of the way, the load faults.
 ///
 /// MuxOpt prevents the hoist. It drops the attribute everywhere before the
-/// optimizer starts, and restores it only on a parameter that is proved to have
-/// no use after anything that may free. A case that the proof does not cover
+/// optimizer starts, and restores it only where a pointer is proved to have no
+/// use after anything that may free: on a parameter or, under
+/// `bind-references`, on a call's result. A case that the proof does not cover
 /// loses some speculation, and stays right. MuxOpt's own rewrites still know
 /// the size, for as long as nothing may have been freed.
 ///
@@ -36,6 +37,9 @@ class Loop;
 } // namespace llvm
 
 namespace muxopt {
+
+/// Whether a call of \p F could be replaced by its body.
+bool mayBeInlined(const llvm::Function &F);
 
 /// Drops the attribute from parameters that are new, such as a coroutine's
 /// frame.
