@@ -122,6 +122,7 @@ struct Slot {
 /// With this environment variable set, slices that are skipped run anyway. One
 /// that changes anything stops the program with CheckFailure and its name.
 /// Otherwise each thread ends with CheckSummary, and then `N of M operations`.
+/// These go to stderr or, if the variable is an absolute path, to that file.
 inline constexpr const char *CheckVariable = "MUXOPT_CHECK_IDLE",
                             *CheckFailure = "muxopt: error: the slice ",
                             *CheckSummary = "muxopt: checked the skipping of ";

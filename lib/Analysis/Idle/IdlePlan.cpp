@@ -6,6 +6,7 @@
 
 #include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Cost/Parameters.h"
+#include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -48,7 +49,8 @@ IdlePlan::IdlePlan(Function &F, FunctionAnalysisManager &FAM, bool IsTraining) {
   const Options Opts = getOptions(F);
   const bool IsStressed = Opts.StressMode != Stress::None;
   const unsigned MinSize = IsStressed ? 2 : param::MinSegmentSize;
-  if (!hasRuntime(F.getParent()->getTargetTriple()) ||
+  if ((F.hasFnAttribute(attr::Options) && !Opts.SkipIdle) ||
+      !hasRuntime(F.getParent()->getTargetTriple()) ||
       F.getInstructionCount() < MinSize || F.callsFunctionThatReturnsTwice() ||
       (!IsStressed && F.hasFnAttribute(Attribute::Cold)))
     return;

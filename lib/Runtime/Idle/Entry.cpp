@@ -28,11 +28,6 @@ inline thread_local Tracker *Trackers = nullptr;
 /// begun to end.
 inline thread_local bool IsInside = false;
 
-inline bool isChecking() {
-  const char *Value = getenv(CheckVariable);
-  return Value && *Value && strcmp(Value, "0") != 0;
-}
-
 inline void endThread(void *) {
   IsInside = true;
   uint64_t Skipped = 0, Total = 0;
@@ -44,7 +39,7 @@ inline void endThread(void *) {
     free(T);
   }
   if (isChecking())
-    fprintf(stderr, "%s%lu of %lu operations\n", CheckSummary, Skipped, Total);
+    reportSummary(Skipped, Total);
 }
 
 [[gnu::noinline]] inline Tracker *startTracker(const Segment &Code, Slot &Own) {

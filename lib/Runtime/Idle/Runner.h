@@ -7,8 +7,8 @@
 #ifndef MUXOPT_LIB_RUNTIME_IDLE_RUNNER_H
 #define MUXOPT_LIB_RUNTIME_IDLE_RUNNER_H
 
+#include "Checking.h"
 #include "Vectors.h"
-#include <cstdio>
 
 namespace muxopt::idle {
 
@@ -177,15 +177,6 @@ private:
         *Out->Copy = *Out->Place.Address;
       else if (differ(Out->Place, *Out->Copy))
         reportMismatch(Code, Slice);
-  }
-
-  [[noreturn, gnu::noinline]] static void reportMismatch(const Segment &Code,
-                                                         unsigned Slice) {
-    fprintf(stderr,
-            "%s%s.%u was to be skipped, but it changed "
-            "memory; this is a fault in MuxOpt\n",
-            CheckFailure, Code.Name, Slice);
-    abort();
   }
 
   const Segment &Code;

@@ -53,6 +53,9 @@ PreservedAnalyses ConfigurePass::run(Function &F,
   // Paths would make a function's bitcode depend on the machine.
   Options Recorded = Opts;
   Recorded.ProfilePath = Recorded.Library = "";
+  // A link also holds code, such as a test bench, that was not compiled for it.
+  if (F.hasFnAttribute(attr::Options))
+    Recorded.SkipIdle &= getOptions(F).SkipIdle;
   F.addFnAttr(attr::Options, Recorded.str());
   return getPreserved(Change::Instructions);
 }

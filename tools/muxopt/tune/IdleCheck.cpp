@@ -7,6 +7,7 @@
 #include "Workbench.h"
 #include "muxopt/IR/IdleTables.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -14,14 +15,20 @@ using namespace muxopt;
 Expected<std::optional<double>>
 muxopt::checkIdle(const Workbench &Bench, const Build &Tuned, int Status) {
   Bench.say("running the skipped logic anyway, to check it");
-  Expected<Behaviour> Run = Bench.test(Tuned, {{idle::CheckVariable, "1"}});
+  // A test may check what the model prints.
+  const Path Log = Bench.Scratch / "idle-check.log";
+  if (Error E = writeFile(Log, ""))
+    return E;
+  Expected<Behaviour> Run = Bench.test(Tuned, {{idle::CheckVariable, Log}});
   if (!Run)
     return Run.takeError();
-  const StringRef Errors = Run->Errors;
+  auto Buffer = MemoryBuffer::getFile(Log.c_str());
+  if (!Buffer)
+    return checkFile(Log, Buffer.getError());
+  const StringRef Errors = (*Buffer)->getBuffer();
   if (StringRef Rest = Errors.split(idle::CheckFailure).second; !Rest.empty())
     return createStringError("the check failed: the slice " +
                              Rest.split('\n').first);
-  // The test may have sent the message elsewhere.
   if (Run->Status != Status)
     return createStringError("the check failed: with " +
                              Twine(idle::CheckVariable) +

@@ -265,8 +265,9 @@ private:
       Flags.push_back(
           "-fmux-inline-from=" +
           (Bench.Subject.OutputFolder / Library.filename()).string());
-    outs() << "To build it yourself, compile with muxopt-cc or muxopt-c++ and: "
-           << join(Flags, " ") << "\n";
+    outs() << "To build it yourself, compile "
+           << (Bench.Subject.isVerilated() ? "the generated files " : "")
+           << "with muxopt-cc or muxopt-c++ and: " << join(Flags, " ") << "\n";
     return Error::success();
   }
 
