@@ -5,6 +5,7 @@ import sys
 
 from . import bench_kernels, bench_model, bench_predictor, bench_programs, scale
 from .common import Failure
+from .programs import PARTS
 
 
 def main() -> None:
@@ -12,6 +13,7 @@ def main() -> None:
     parser.add_argument("suite", choices=["kernels", "programs", "model", "predictor", "scale"])
     parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
+    parser.add_argument("--part", choices=PARTS, default="fitted", help="which of the programs")
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
     parser.add_argument("--layouts", type=int, default=4, help="links of each program")
     parser.add_argument("--cores", type=int, default=8, help="processors in the model")
@@ -30,7 +32,7 @@ def main() -> None:
         elif args.suite == "scale":
             scale.main(args.size)
         else:
-            bench_programs.main(args.rounds, args.only, args.trained, args.layouts)
+            bench_programs.main(args.rounds, args.part, args.only, args.trained, args.layouts)
     except Failure as failure:
         sys.exit(f"tools/bench: {failure}")
 

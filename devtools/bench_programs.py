@@ -1,120 +1,87 @@
-"""Times real programs, each linked in several code layouts."""
+"""Times the corpus, each program linked in several code layouts."""
 
-import hashlib
-import os
 import re
-import resource
-import subprocess
 from pathlib import Path
 from statistics import geometric_mean
 
-from . import toolchains
-from .common import Failure, folder, parallel, print_table, run
-from .programs import PROGRAMS, corpus
-from .toolchains import MUXOPT, NO_CONVERTER, STOCK, Toolchain
+from . import corpus, toolchains
+from .common import Failure, folder, print_table
+from .corpus import Build, Runner
+from .programs import PARTS, PROGRAMS
+from .toolchains import MUXOPT, STOCK, Toolchain
 
 
-def child_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def build(name: str, label: str, chain: Toolchain, layouts: int) -> tuple[list[Path], float]:
-    """Returns one executable for each layout, and the time spent compiling."""
-    sources, flags = PROGRAMS[name].sources()
-    home = folder("programs", name, label)
-    compiler = chain.cxx if sources[0].suffix == ".cpp" else chain.cc
-    command = [compiler, "-O2", "-w", "-ffunction-sections", *chain.flags]
-    objects = {source: home / f"{n}.o" for n, source in enumerate(sources)}
-    start = child_seconds()
-    parallel(lambda s: run([*command, *flags, "-c", s, "-o", objects[s]]), sources)
-    seconds = child_seconds() - start
-    programs = [home / f"layout{n}" for n in range(layouts)]
-    for seed, program in enumerate(programs, 1):
-        link = ["-fuse-ld=lld", f"-Wl,--shuffle-sections=.text*={seed}", "-lm"]
-        run([*command, *objects.values(), *link, "-o", program])
-    return programs, seconds
-
-
-def execute(command: list[str], env: dict[str, str]) -> tuple[float, bytes]:
-    start = child_seconds()
-    done = subprocess.run(command, env=os.environ | env, capture_output=True, check=True)
-    return child_seconds() - start, done.stdout
-
-
-def workloads(name: str, program: Path, training: bool) -> dict[str, list[str]]:
-    text = corpus(training)
-    packed = text.with_suffix(f".{name}")
-    values = {"text": text, "packed": packed, "seed": 2 if training else 3}
-    lines = {
-        workload: [word.format(**values) for word in line.split()]
-        for workload, line in PROGRAMS[name].workloads.items()
-    }
-    first = next(iter(lines.values()))
-    if str(text) in first:
-        packed.write_bytes(execute([str(program), *first], {})[1])
-    return lines
-
-
-def train(name: str, stock: Path) -> dict[str, Toolchain]:
-    lines = workloads(name, stock, training=True)
+def train(name: str) -> tuple[Toolchain, Toolchain]:
+    """Returns clang with PGO, and MuxOpt trained on top of that."""
+    runner, home = Runner(name, training=True), folder("programs", name)
 
     def once(chain: Toolchain, env: dict[str, str]) -> None:
-        (program,), _ = build(name, "training", chain, 1)
-        for workload, line in lines.items():
-            took = execute([str(program), *line], env)[0]
-            if "-fmux-profile-generate" in chain.flags:
-                usual = execute([str(stock), *line], {})[0]
-                print(f"{name} {workload}: training takes {took / usual:.1f}x")
+        label = "pgo-training" if chain.cc == STOCK.cc else "training"
+        runner.run_all(name, corpus.build(name, label, chain).layouts[0], env)
 
-    home = folder("programs", name)
     pgo = toolchains.train_pgo(home, once)
-    return {
-        "pgo": STOCK.plus(pgo),
-        "pgo-no-converter": STOCK.plus(pgo, *NO_CONVERTER),
-        "trained": toolchains.train_muxopt(MUXOPT.plus(pgo), home / "p.muxprof", once),
-    }
+    return STOCK.plus(pgo), toolchains.train_muxopt(MUXOPT.plus(pgo), home / "p.muxprof", once)
 
 
 def time_layouts(
-    builds: dict[str, list[Path]], line: list[str], rounds: int
-) -> dict[str, list[float]]:
+    runner: Runner, command: str, builds: list[Build], rounds: int
+) -> list[list[float]]:
     """The best time of each layout of each build, run in turn."""
     best: dict[Path, float] = {}
     outputs = set()
     for _ in range(rounds):
-        for programs in zip(*builds.values(), strict=True):
-            for program in programs:
-                took, output = execute([str(program), *line], {})
-                best[program] = min(took, best.get(program, took))
-                if b"Verification Hash" in output:
-                    output = re.sub(rb" *\d+\.\d+s", b"", output)
-                outputs.add(hashlib.sha256(output).digest())
+        for layouts in zip(*(build.layouts for build in builds), strict=True):
+            for layout in layouts:
+                took, output = runner.run(command, layout)
+                best[layout] = min(took, best.get(layout, took))
+                outputs.add(output)
     if len(outputs) != 1:
-        raise Failure(f"the builds disagree on: {' '.join(line)}")
-    return {label: [best[p] for p in programs] for label, programs in builds.items()}
+        raise Failure(f"the builds disagree on: {command}")
+    return [[best[layout] for layout in build.layouts] for build in builds]
 
 
-def main(rounds: int, only: str, trained: bool, layouts: int) -> None:
-    ours, peers = ("trained", ["pgo", "pgo-no-converter"]) if trained else ("muxopt", ["clang"])
-    rows, speedups, compiling = [], [], []
-    for name in filter(re.compile(only).fullmatch, PROGRAMS):
-        stock, stock_seconds = build(name, "clang", STOCK, layouts)
-        chains = train(name, stock[0]) if trained else {"muxopt": MUXOPT}
-        builds = {} if trained else {"clang": stock}
-        for label, chain in chains.items():
-            builds[label], seconds = build(name, label, chain, layouts)
-        compiling.append([name, f"{stock_seconds:.1f} s", f"{seconds / stock_seconds:.3f}"])
-        for workload, line in workloads(name, stock[0], training=False).items():
-            times = time_layouts(builds, line, rounds)
-            peer = min(peers, key=lambda label: geometric_mean(times[label]))
-            base = geometric_mean(times[peer])
-            speedups.append(base / geometric_mean(times[ours]))
-            spread = f"{base / max(times[ours]):.2f} to {base / min(times[ours]):.2f}"
-            rows.append(
-                [f"{name} {workload}", peer, f"{base:.3f} s", f"{speedups[-1]:.3f}", spread]
-            )
-    rows.append(["geometric mean", "", "", f"{geometric_mean(speedups):.3f}", ""])
-    print_table(["Workload", "Best peer", "Its time", "Speed-up", "By layout"], rows)
-    if not trained:
-        print_table(["Compiling", "clang", "MuxOpt, relative"], compiling)
+def compare(name: str, peer: Build, ours: Build, rounds: int) -> tuple[float, list[list[str]]]:
+    """The program's speed-up, and a row for each workload."""
+    if peer.digest == ours.digest:
+        return 1, [[name, "the same code", "1", ""]]
+    runner, speedups, rows = Runner(name, training=False), [], []
+    for workload, command in PROGRAMS[name].workloads.items():
+        theirs, times = time_layouts(runner, command, [peer, ours], rounds)
+        base = geometric_mean(theirs)
+        speedups.append(base / geometric_mean(times))
+        spread = f"{base / max(times):.2f} to {base / min(times):.2f}"
+        rows.append([f"{name} {workload}", f"{base:.3f} s", f"{speedups[-1]:.3f}", spread])
+    return geometric_mean(speedups), rows
+
+
+def main(rounds: int, part: str, only: str, trained: bool, layouts: int) -> None:
+    builds = {}
+    for name in filter(re.compile(only).fullmatch, PARTS[part]):
+        chains = train(name) if trained else (STOCK, MUXOPT)
+        labels = ["pgo", "trained"] if trained else ["clang", "muxopt"]
+        builds[name] = [
+            corpus.build(name, label, chain, layouts)
+            for label, chain in zip(labels, chains, strict=True)
+        ]
+    if not builds:
+        raise Failure(f"no program of the part '{part}' matches '{only}'")
+
+    peer = "PGO" if trained else "clang"
+    costs = {
+        name: [theirs.seconds, ours.seconds, theirs.text_bytes, ours.text_bytes]
+        for name, (theirs, ours) in builds.items()
+    }
+    costs["total"] = [sum(column) for column in zip(*costs.values(), strict=True)]
+    print_table(
+        ["Program", f"Compiling, {peer}", "MuxOpt, relative", f"Text, {peer}", "MuxOpt, relative"],
+        [
+            [name, f"{base:.1f} s", f"{took / base:.3f}", f"{text / 1024:.0f} KiB", f"{size / text:.3f}"]
+            for name, (base, took, text, size) in costs.items()
+        ],
+    )
+    if rounds:
+        results = [compare(name, theirs, ours, rounds) for name, (theirs, ours) in builds.items()]
+        mean = geometric_mean(speedup for speedup, _ in results)
+        rows = [row for _, rows in results for row in rows]
+        rows.append(["geometric mean of the programs", "", f"{mean:.3f}", ""])
+        print_table(["Workload", f"Time, {peer}", "Speed-up", "By layout"], rows)
