@@ -17,7 +17,7 @@ def train(name: str) -> tuple[Toolchain, Toolchain]:
 
     def once(chain: Toolchain, env: dict[str, str]) -> None:
         label = "pgo-training" if chain.cc == STOCK.cc else "training"
-        runner.run_all(name, corpus.build(name, label, chain).layouts[0], env)
+        runner.run_all(corpus.build(name, label, chain).layouts[0], env)
 
     pgo = toolchains.train_pgo(home, once)
     return STOCK.plus(pgo), toolchains.train_muxopt(MUXOPT.plus(pgo), home / "p.muxprof", once)
@@ -75,7 +75,13 @@ def main(rounds: int, part: str, only: str, trained: bool, layouts: int) -> None
     print_table(
         ["Program", f"Compiling, {peer}", "MuxOpt, relative", f"Text, {peer}", "MuxOpt, relative"],
         [
-            [name, f"{base:.1f} s", f"{took / base:.3f}", f"{text / 1024:.0f} KiB", f"{size / text:.3f}"]
+            [
+                name,
+                f"{base:.1f} s",
+                f"{took / base:.3f}",
+                f"{text / 1024:.0f} KiB",
+                f"{size / text:.3f}",
+            ]
             for name, (base, took, text, size) in costs.items()
         ],
     )

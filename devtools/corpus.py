@@ -78,7 +78,16 @@ def build(name: str, label: str, chain: Toolchain, layouts: int = 1) -> Build:
         for tool, needed in tools.items():
             made = layout / tool
             if not made.exists() or made.stat().st_mtime < stamp.stat().st_mtime:
-                run([compiler(*needed), *common, *map(objects.__getitem__, needed), *link, "-o", made])
+                run(
+                    [
+                        compiler(*needed),
+                        *common,
+                        *map(objects.__getitem__, needed),
+                        *link,
+                        "-o",
+                        made,
+                    ]
+                )
     first = [folders[0] / tool for tool in tools]
     sizes = re.findall(r"^\.text +(\d+)", run(["size", "-A", *first]), re.MULTILINE)
     return Build(
@@ -93,10 +102,12 @@ class Runner:
     """Runs a program's workloads on the inputs for training, or on those for timing."""
 
     def __init__(self, name: str, training: bool) -> None:
-        program = PROGRAMS[name]
+        self.program = program = PROGRAMS[name]
         self.home = folder("programs", name, "training-run" if training else "timing-run")
         named = re.findall(r"\$(\w+)", " ".join([program.prepare, *program.workloads.values()]))
-        self.env = {word: str(inputs.path(word, training)) for word in named if word in inputs.INPUTS}
+        self.env = {
+            word: str(inputs.path(word, training)) for word in named if word in inputs.INPUTS
+        }
         self.env["src"] = str(programs.source_root(name))
         self.env["drivers"] = str(programs.DRIVERS)
         self.env["seed"] = "2" if training else "3"
@@ -127,6 +138,6 @@ class Runner:
             raise Failure(f"{command}: exit status {done.returncode} with {tools}\n{errors}")
         return seconds, _digest(output.read_bytes())
 
-    def run_all(self, name: str, tools: Path, env: Mapping[str, str]) -> None:
-        for command in PROGRAMS[name].workloads.values():
+    def run_all(self, tools: Path, env: Mapping[str, str]) -> None:
+        for command in self.program.workloads.values():
             self.run(command, tools, env)

@@ -86,7 +86,7 @@ def _reads(count: int, length: int, errors: float) -> Callable[[bool], bytes]:
 
 
 def _xml(training: bool) -> bytes:
-    name = "recset.xml" if training else "ns_att_test.xml"
+    name = "wordnet_glossary-20010201.rdf" if training else "recset.xml"
     return (debian.source("expat") / "testdata" / "largefiles" / name).read_bytes()
 
 
@@ -98,12 +98,14 @@ def _yaml(training: bool) -> bytes:
 def _markdown(training: bool) -> bytes:
     if training:
         return _join(debian.source("libzstd"), "**/*.md")
-    return _join(debian.source("cmark"), "test/spec.txt") + _join(debian.source("sqlite3"), "**/*.md")
+    return _join(debian.source("cmark"), "test/spec.txt") + _join(
+        debian.source("sqlite3"), "**/*.md"
+    )
 
 
 def _formula(training: bool) -> bytes:
-    """A circuit that multiplies two 17-bit numbers to give a prime, which it cannot."""
-    bits, prime = 17, 2147483647 if training else 2999999929
+    """A circuit that multiplies two 14-bit numbers to give a prime, which it cannot."""
+    bits, prime = 14, 100_000_007 if training else 99_999_989
     false = 2 * bits + 1
     clauses, last = [[-false]], false
 

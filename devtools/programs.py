@@ -110,9 +110,9 @@ COMPRESSORS = {
     ),
     "ncompress": Program(
         "ncompress",
-        "compress.c",
+        "compress42.c",
         {"-c": "$bin/main -c $text $text $text", "-d": f"$bin/main -dc {_repeat('packed.Z', 6)}"},
-        "-DUSERMEM=800000 -DUTIME_H -DLSTAT",
+        "-DUSERMEM=800000 -DDIRENT=1 -DUTIME_H -DLSTAT -std=gnu89",
         prepare="$bin/main -c $text > packed.Z",
     ),
 }
@@ -120,13 +120,13 @@ COMPRESSORS = {
 CODECS = {
     "libjpeg": Program(
         "libjpeg-turbo",
-        "j*.c cdjpeg.c !j*ext.c !j*565.c !jstdhuff.c !jpegtran.c",
+        "j*.c cdjpeg.c !j*ext.c !j*565.c !jstdhuff.c !jpegtran.c !jcstest.c",
         {
             "cjpeg": _loop("$bin/cjpeg -quality 90 $photo", 8),
             "progressive": _loop("$bin/cjpeg -progressive $photo", 5),
             "djpeg": _loop("$bin/djpeg $jpeg", 6),
         },
-        "-Imade -DPPM_SUPPORTED",
+        "-I. -Imade -DPPM_SUPPORTED",
         f"{CMAKE} -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF",
         tools={"cjpeg": "cjpeg.c rdppm.c rdswitch.c", "djpeg": "djpeg.c wrppm.c rdcolmap.c"},
     ),
@@ -177,14 +177,15 @@ PARSERS = {
     "expat": Program(
         "expat",
         "expat/lib/*.c expat/xmlwf/xml[fw]*.c expat/xmlwf/codepage.c expat/xmlwf/unixfilemap.c",
-        {"xmlwf": "$bin/main -n $xml"},
+        {"xmlwf": "$bin/main -n -d . $xml && cat xml"},
         "-Iexpat/lib -Iexpat/made",
-        f"cd expat && {CMAKE} -DEXPAT_BUILD_TESTS=OFF -DEXPAT_BUILD_DOCS=OFF",
+        f"cd expat && {CMAKE} -DEXPAT_BUILD_TESTS=OFF -DEXPAT_BUILD_DOCS=OFF"
+        " && sed -i 's/define XML_DTD$/& 1/' made/expat_config.h",
     ),
     "libyaml": Program(
         "libyaml",
         "src/*.c tests/example-reformatter.c",
-        {"reformat": f"for n in $(seq 5); do echo ---; cat $yaml; done | $bin/main"},
+        {"reformat": _loop("$bin/main < $yaml", 5)},
         "-Iinclude -Imade/include -DHAVE_CONFIG_H",
         CMAKE,
     ),
@@ -201,14 +202,14 @@ INTERPRETERS = {
     "lua": Program(
         "lua5.4",
         "src/*.c !src/luac.c",
-        {"words": "head -c 4M $text | $bin/main $drivers/words.lua"},
+        {"words": "head -c 2M $text | $bin/main $drivers/words.lua"},
         "-Isrc -DLUA_USE_POSIX -Dluai_makeseed(L)=0",
-        "touch src/lua5.4-deb-multiarch.h",
+        """echo '#define DEB_HOST_MULTIARCH ""' > src/lua5.4-deb-multiarch.h""",
     ),
     "mawk": Program(
         "mawk",
         "*.c !fpe_check.c !makescan.c !rexp*.c !regexp_system.c !trace.c",
-        {"words": "$bin/main -f $drivers/words.awk $text"},
+        {"words": "head -c 3M $text | $bin/main -f $drivers/words.awk"},
         "-I. -DHAVE_CONFIG_H -D_DEFAULT_SOURCE -D_XOPEN_SOURCE=600",
         "./configure && make scancode.c",
     ),
@@ -290,7 +291,8 @@ BIOINFORMATICS = {
     "prodigal": Program(
         "prodigal",
         "*.c",
-        {"genes": "head -c 400K $genome | $bin/main -q -i /dev/stdin"},
+        {"genes": "$bin/main -q -i part"},
+        prepare="head -c 400K $genome > part",
     ),
 }
 
