@@ -36,6 +36,16 @@ struct AnnotatePass : PassWithOptions<AnnotatePass> {
                               llvm::ModuleAnalysisManager &MAM) const;
 };
 
+/// `muxopt-print-samples` prints a line of JSON for each mux that has run in
+/// training: the features of its condition, and how it behaved. The priors are
+/// fitted to these.
+struct PrintSamplesPass : PassWithOptions<PrintSamplesPass> {
+  explicit PrintSamplesPass(Options Opts)
+      : PassWithOptions<PrintSamplesPass>(std::move(Opts)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM) const;
+};
+
 } // namespace muxopt
 
 #endif // MUXOPT_PROFILE_PASSES_H
