@@ -3,14 +3,15 @@
 import argparse
 import sys
 
-from . import bench_kernels, bench_model, bench_predictor, bench_programs, scale
+from . import bench_kernels, bench_model, bench_predictor, bench_programs, priors, scale
 from .common import Failure
 from .programs import PARTS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
-    parser.add_argument("suite", choices=["kernels", "programs", "model", "predictor", "scale"])
+    suites = ["kernels", "programs", "priors", "model", "predictor", "scale"]
+    parser.add_argument("suite", choices=suites)
     parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
     parser.add_argument("--part", choices=PARTS, default="fitted", help="which of the programs")
@@ -29,6 +30,8 @@ def main() -> None:
             bench_model.main(args.rounds, design, args.trained)
         elif args.suite == "predictor":
             bench_predictor.main(args.rounds)
+        elif args.suite == "priors":
+            priors.main()
         elif args.suite == "scale":
             scale.main(args.size)
         else:
