@@ -78,6 +78,9 @@ MuxCosts MuxAdvisor::getContextCosts(const BasicBlock &BB) {
   // through once and falls out of the caches.
   Costs.FrontendBound =
       Opts.FrontendBound ? !Costs.InTightLoop : IsHuge && !LI.getLoopFor(&BB);
+  // Cycles that are made of gotos are not loops, but they nearly always hold
+  // one.
+  Costs.NearLoops = !LI.empty();
   return Costs;
 }
 

@@ -41,6 +41,8 @@ struct MuxCosts {
   bool InTightLoop = false;
   /// The mux is in straight-line code too large for the instruction caches.
   bool FrontendBound = false;
+  /// The function has loops, so ChainCycles may be too low outside tight ones.
+  bool NearLoops = false;
 };
 
 struct Machine {
