@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Cost/Decision.h"
+#include "muxopt/Cost/Priors.h"
+#include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
 #include <random>
 
@@ -30,7 +32,7 @@ TEST(CostModel, FollowsMissesAndNotBias) {
   EXPECT_EQ(choose(Costs, measured(0.9, 0.1)), Form::Flat);
 }
 
-TEST(CostModel, FlattensSmallMuxesOnAnyGuess) {
+TEST(CostModel, FlattensSmallMuxesThatHoldUpNoLoop) {
   MuxCosts Costs{2, 2, 1};
   EXPECT_EQ(choose(Costs, guessed(0.05, 0)), Form::Flat);
   Costs.ChainCycles = 2;
@@ -42,11 +44,69 @@ TEST(CostModel, IgnoresGuardsOfSmallMuxes) {
     EXPECT_EQ(choose({2, 2, 1, Guards}, guessed(0.5, 0.04)), Form::Flat);
 }
 
-TEST(CostModel, RedirectsAStoreOnlyOnEvidence) {
+TEST(CostModel, RedirectsNoStoreOnABareGuess) {
   MuxCosts Costs{1, 0, 0, 3};
   Costs.RedirectsStore = true;
   EXPECT_EQ(choose(Costs, guessed(0.5, 0.5)), Form::Branch);
   EXPECT_EQ(choose(Costs, measured(0.5, 0.5)), Form::Flat);
+}
+
+static Evidence spread(llvm::ArrayRef<double> Misses) {
+  Evidence E = guessed(0.5, llvm::sum_of(Misses) / double(Misses.size()));
+  E.Spread = Misses;
+  return E;
+}
+
+// Both have a mean of 0.1.
+static constexpr double Sure[] = {0.1, 0.1, 0.1, 0.1, 0.1};
+static constexpr double Unsure[] = {0, 0, 0, 0, 0.5};
+
+TEST(CostModel, FlattensOnlyForAClearGain) {
+  const MuxCosts Costs{7, 7, 1};
+  EXPECT_EQ(choose(Costs, spread(Sure)), Form::Flat);
+  EXPECT_EQ(choose(Costs, spread(Unsure)), Form::Branch);
+  EXPECT_EQ(choose(Costs, spread(Unsure), Form::Flat), Form::Flat);
+}
+
+TEST(CostModel, MakesABranchOnlyForAClearGain) {
+  MuxCosts Costs{1, 1, 1};
+  Costs.ChainCycles = 5;
+  EXPECT_EQ(choose(Costs, spread(Sure), Form::Flat), Form::Branch);
+  EXPECT_EQ(choose(Costs, spread(Unsure), Form::Flat), Form::Flat);
+  EXPECT_EQ(choose(Costs, spread(Unsure)), Form::Branch);
+}
+
+TEST(CostModel, ScalesASpreadToItsMean) {
+  Evidence E = spread(Unsure);
+  E.Miss = 0.01;
+  EXPECT_EQ(choose({1, 1, 1, 0, 5}, E, Form::Flat), Form::Branch);
+}
+
+TEST(CostModel, FearsAChainThatItCannotSee) {
+  MuxCosts Costs{8, 0, 3};
+  EXPECT_EQ(choose(Costs, spread(Unsure)), Form::Flat);
+  Costs.NearLoops = true;
+  EXPECT_EQ(choose(Costs, spread(Unsure)), Form::Branch);
+  EXPECT_EQ(choose(Costs, spread(Unsure), Form::Flat), Form::Flat);
+}
+
+TEST(CostModel, RedirectsAStoreForAConditionThatIsOftenMissed) {
+  MuxCosts Costs{1, 0, 0, 3};
+  Costs.RedirectsStore = true;
+  EXPECT_EQ(choose(Costs, spread(Sure)), Form::Flat);
+  EXPECT_EQ(choose(Costs, spread(Unsure)), Form::Branch);
+}
+
+TEST(Priors, TheFirstRowThatMatchesWins) {
+  FeatureSet Features{Feature::InLoop, Feature::Order, Feature::Steers};
+  EXPECT_EQ(getPrior(Features, false).Why, "decides what it loads next");
+  Features.add(Feature::EndsLoop);
+  EXPECT_EQ(getPrior(Features, false).Why, "ends a loop");
+}
+
+TEST(Priors, FrontendBoundCodeHasItsOwn) {
+  EXPECT_EQ(getPrior({Feature::Flag}, false).Spread.size(), 5U);
+  EXPECT_TRUE(getPrior({Feature::Flag}, true).Spread.empty());
 }
 
 TEST(CostModel, HintsOutweighCosts) {

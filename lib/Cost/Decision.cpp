@@ -6,6 +6,7 @@
 
 #include "muxopt/Cost/Decision.h"
 #include "muxopt/Cost/Parameters.h"
+#include "llvm/ADT/STLExtras.h"
 #include <optional>
 
 using namespace llvm;
@@ -44,33 +45,77 @@ static std::optional<Decision> followHint(const MuxCosts &Costs,
   return std::nullopt;
 }
 
-static std::optional<Decision>
-limitRiskOfGuess(const MuxCosts &Costs, const Evidence &E, Form Current) {
-  const double Work = Costs.TrueWork + Costs.FalseWork;
-  if (E.isGuess() && Current == Form::Branch) {
-    if (Costs.RedirectsStore)
-      return Decision{Form::Branch, "a store is not redirected on a guess"};
-    if (Work > param::MaxGuessedWork)
-      return Decision{Form::Branch, "its arms hold too much work for a guess"};
-    // Flattening even the smallest muxes slows Verilator models by 3 to 4%.
-    if (Costs.FrontendBound)
-      return Decision{Form::Branch,
-                      "code this large cannot afford work on a guess"};
-    // The first test of `a && b` is usually a check that nearly always passes,
-    // and merging makes the jump wait for both.
-    if (Costs.KeepsJump && (Costs.GuardWork > 0 || !Costs.InTightLoop))
-      return Decision{Form::Branch, "tests are not merged on a guess"};
-  }
-  // Such a mux loses less than a cycle by being flat, and may gain a whole
-  // miss.
-  const bool IsSmall = !Costs.KeepsJump &&
-                       Work + Costs.MergeWork <= param::SmallMuxWork &&
-                       Costs.ChainCycles < param::NegligibleChainCycles &&
-                       Costs.NestedCycles < 1;
-  if (IsSmall && E.Source == Evidence::Heuristic && !E.HighConfidence &&
-      !Costs.FrontendBound)
-    return Decision{Form::Flat, "it is small and holds up no loop"};
+/// The rules that keep a branch, whatever its estimate.
+static std::optional<Decision> limitRiskOfGuess(const MuxCosts &Costs,
+                                                const Evidence &E) {
+  // Only a spread tells what would be lost if the guess were wrong.
+  if (Costs.RedirectsStore && E.Spread.empty())
+    return Decision{Form::Branch, "a store is not redirected on a guess"};
+  if (Costs.TrueWork + Costs.FalseWork > param::MaxGuessedWork)
+    return Decision{Form::Branch, "its arms hold too much work for a guess"};
+  // Flattening even the smallest muxes slows Verilator models by 3 to 4%.
+  if (Costs.FrontendBound)
+    return Decision{Form::Branch,
+                    "code this large cannot afford work on a guess"};
+  // The first test of `a && b` is usually a check that nearly always passes,
+  // and merging makes the jump wait for both.
+  if (Costs.KeepsJump && (Costs.GuardWork > 0 || !Costs.InTightLoop))
+    return Decision{Form::Branch, "tests are not merged on a guess"};
   return std::nullopt;
+}
+
+/// Whether leaving \p Current gains much more, at the miss rates where it
+/// gains, than it loses at the others.
+static bool isClearGain(const MuxCosts &Costs, const Evidence &E,
+                        const Machine &Target, Form Current) {
+  const Form Other = Current == Form::Flat ? Form::Branch : Form::Flat;
+  const double Mean = sum_of(E.Spread) / static_cast<double>(E.Spread.size());
+  double Gain = 0, Loss = 0;
+  for (double Miss : E.Spread) {
+    Evidence Case = E;
+    Case.Miss = Mean == 0 ? E.Miss : Miss * E.Miss / Mean;
+    const Estimate Cycles = estimate(Costs, Case, Target, Current);
+    Gain += Cycles.getExcessCycles(Current);
+    Loss += Cycles.getExcessCycles(Other);
+  }
+  return Gain > Loss * (Other == Form::Flat ? param::FlatLossWeight
+                                            : param::BranchLossWeight);
+}
+
+/// Whether a mux loses little by being flat, while it may gain a whole miss.
+static bool isSmall(MuxCosts Costs, const Evidence &E, const Machine &Target,
+                    Form Current) {
+  if (E.Source != Evidence::Heuristic || E.HighConfidence ||
+      Costs.FrontendBound || Costs.KeepsJump ||
+      Costs.TrueWork + Costs.FalseWork + Costs.MergeWork >
+          param::SmallMuxWork ||
+      Costs.ChainCycles >= param::NegligibleChainCycles ||
+      Costs.NestedCycles >= 1)
+    return false;
+  if (Current == Form::Flat)
+    return true;
+  // A reference needs no guards, and a pointer should agree with it. In a tight
+  // loop, where a cycle is much of the time, only one load an arm is excused.
+  if (Costs.InTightLoop && !E.Spread.empty()) {
+    Costs.GuardWork = static_cast<float>(
+        std::max(0.0, Costs.GuardWork - (2 * param::LoadGuardWork)));
+    return isClearGain(Costs, E, Target, Current);
+  }
+  Costs.GuardWork = 0;
+  return estimate(Costs, E, Target, Current).getExcessCycles(Form::Flat) <
+         param::MaxSmallMuxLoss;
+}
+
+/// Adds to a branch's costs what may wait for a select unseen: a loop that is
+/// not tight, or the loads after a store whose address is selected. Estimate.h
+/// does the like for a measured branch.
+static MuxCosts addUnknownChain(MuxCosts Costs, const Evidence &E,
+                                Form Current) {
+  if (E.isGuess() && Current == Form::Branch && !Costs.FrontendBound &&
+      (Costs.RedirectsStore || (Costs.NearLoops && !Costs.InTightLoop)))
+    Costs.ChainCycles = std::max(Costs.ChainCycles,
+                                 static_cast<float>(param::UnknownChainCycles));
+  return Costs;
 }
 
 StringRef muxopt::getReasonByCost(const MuxCosts &Costs, Form Choice) {
@@ -83,15 +128,21 @@ StringRef muxopt::getReasonByCost(const MuxCosts &Costs, Form Choice) {
 
 Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
                         const Machine &Target, Form Current) {
-  const Estimate Cycles = estimate(Costs, E, Target, Current);
+  const MuxCosts Feared = addUnknownChain(Costs, E, Current);
+  const Estimate Cycles = estimate(Feared, E, Target, Current);
   std::optional<Decision> Override = followHint(Costs, E, Target, Current);
-  if (!Override)
-    Override = limitRiskOfGuess(Costs, E, Current);
+  if (!Override && E.isGuess() && Current == Form::Branch)
+    Override = limitRiskOfGuess(Costs, E);
   if (Override)
     return {Override->Choice, Override->Reason, Cycles};
+  if (isSmall(Feared, E, Target, Current))
+    return {Form::Flat, "it is small and holds up no loop", Cycles};
   const bool IsFlat =
       Cycles.FlatCycles < Cycles.BranchCycles ||
       (Cycles.FlatCycles == Cycles.BranchCycles && !E.HighConfidence);
   const Form Choice = IsFlat ? Form::Flat : Form::Branch;
+  if (Choice != Current && !E.Spread.empty() &&
+      !isClearGain(Feared, E, Target, Current))
+    return {Current, "the other form would not clearly gain", Cycles};
   return {Choice, getReasonByCost(Costs, Choice), Cycles};
 }

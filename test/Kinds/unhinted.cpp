@@ -65,7 +65,8 @@ SUBJECT void priority(Stage *S) {
 }
 
 // JUMPS decodeBit <= 0
-SUBJECT bool decodeBit(uint32_t *Code, uint32_t *Range, uint32_t Bound) {
+SUBJECT bool decodeBit(uint32_t *Code, uint32_t *Range, uint32_t Odds) {
+  const uint32_t Bound = (*Range >> 2) * Odds;
   if (*Code < Bound) {
     *Range = Bound;
     return false;
@@ -84,7 +85,7 @@ SUBJECT const int *skipWhileInside(const int *P, int Low, int High, int Stop) {
   return P;
 }
 
-// A store is not redirected on a guess. JUMPS clampInPlace >= 1
+// Such a test is seldom missed. JUMPS clampInPlace >= 1
 SUBJECT void clampInPlace(int *P, int Limit) {
   if (*P > Limit)
     *P = Limit;
@@ -112,13 +113,65 @@ SUBJECT size_t largest(const int *Items, size_t Size) {
 }
 
 // JUMPS hashLetters >= 2
-SUBJECT uint32_t hashLetters(const int *P, const int *End) {
+SUBJECT uint32_t hashLetters(const char *P, const char *End) {
   uint32_t Hash = 1;
   do
     if (*P != 5)
       Hash = (Hash * 16777619) ^ *P;
   while (++P != End);
   return Hash;
+}
+
+// This one often is, so its store is worth redirecting. JUMPS keepSmall <= 1
+SUBJECT long keepSmall(long *Out, const int *In, size_t Size, int Limit) {
+  long Kept = 0;
+  do
+    if (int Item = *In++; Item < Limit)
+      Out[Kept++] = Item;
+  while (--Size);
+  return Kept;
+}
+
+// Flat, this would lose on most text and gain on some. JUMPS sumWidths >= 2
+SUBJECT long sumWidths(const char *P, size_t Size) {
+  long Sum = 0;
+  do {
+    const unsigned char Lead = *P++;
+    Sum += Lead < 0x80             ? 1
+           : (Lead & 0xe0) == 0xc0 ? 2
+           : (Lead & 0xf0) == 0xe0 ? 3
+                                   : 7;
+  } while (--Size);
+  return Sum;
+}
+
+// The select holds up the loop, but a branch might lose far more.
+// JUMPS hashOdd <= 1
+SUBJECT uint64_t hashOdd(const int *P, size_t Size) {
+  uint64_t Hash = 1;
+  do
+    if (const uint64_t Item = *P++; Item & 1)
+      Hash = (Hash * 16777619) + Item;
+  while (--Size);
+  return Hash;
+}
+
+struct Node {
+  int Key;
+  const Node *Left, *Right;
+};
+// JUMPS findFloor <= 1
+SUBJECT int findFloor(const Node *N, int Key) {
+  int Floor = 0;
+  do {
+    if (N->Key <= Key) {
+      Floor = N->Key;
+      N = N->Right;
+    } else {
+      N = N->Left;
+    }
+  } while (N);
+  return Floor;
 }
 
 int main() {
@@ -145,6 +198,15 @@ int main() {
     clampInPlace(Mixed, 3);
     show(wrapAround(Mixed, 1 + roll(), 20));
     show(largest(Mixed, 17));
-    show(hashLetters(Mixed, Mixed + 17));
+    char Letters[17];
+    for (char &Letter : Letters)
+      Letter = static_cast<char>(roll());
+    show(hashLetters(Letters, Letters + 17));
+    show(keepSmall(Merged, Mixed, 8, Key));
+    show(hashOdd(Mixed, 17));
+    const Node Low{3, nullptr, nullptr}, High{15, nullptr, nullptr};
+    const Node Root{9, &Low, &High};
+    show(findFloor(&Root, Key));
+    show(sumWidths(Letters, 17));
   }
 }

@@ -18,7 +18,8 @@ namespace muxopt {
 
 /// For a branch, switch or select. The first source that there is wins: a hint,
 /// a measurement, odds that the source states, PGO's weights, and a guess.
-Evidence getEvidence(const llvm::Instruction &Site, const llvm::LoopInfo &LI);
+Evidence getEvidence(const llvm::Instruction &Site, const llvm::LoopInfo &LI,
+                     bool IsFrontendBound = false);
 
 } // namespace muxopt
 

@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The cheaper form of Estimate.h wins, unless one of seven rules overrides it.
-/// Two obey hints. The other five apply when the miss rate is a guess, and take
-/// the form that loses least if the guess is wrong.
+/// The cheaper form of Estimate.h wins, unless a hint asks for the other. If
+/// the miss rate is a guess, a mux changes its form only for a clear gain, or
+/// because it is so small that being flat can lose little.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -7,6 +7,7 @@
 #ifndef MUXOPT_COST_EVIDENCE_H
 #define MUXOPT_COST_EVIDENCE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace muxopt {
@@ -25,10 +26,17 @@ struct Evidence {
   Origin Source = Heuristic;
   /// For remarks: completes "the condition ...".
   llvm::StringRef Why;
-  /// A guess that is rarely wrong, such as that of a test for null.
+  /// The condition is a check on which what follows depends, such as a test
+  /// for null. Being small is then no reason to flatten its mux.
   bool HighConfidence = false;
   /// The source says MUX_UNPREDICTABLE.
   bool Required = false;
+  /// For a guess, how often the rarer outcome is missed: 1 if it comes at
+  /// random, and 0 if it follows a pattern.
+  double Randomness = 1;
+  /// For a guess, miss rates that are equally likely, once they are scaled so
+  /// that their mean is Miss. If there are none, Miss is taken as it is.
+  llvm::ArrayRef<double> Spread = {};
 
   static Evidence measured(double Prob, double Miss) {
     return {Prob, Miss, Profile, "was measured"};
