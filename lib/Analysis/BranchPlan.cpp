@@ -5,11 +5,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/BranchPlan.h"
-#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/ConditionEvidence.h"
 #include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
-#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/Analysis/Work.h"
 #include "muxopt/Cost/Parameters.h"
@@ -57,23 +55,10 @@ void BranchPlan::limit(function_ref<bool()> IsAllowed) {
 Evidence BranchPlan::getTest(const BasicBlock &BB, unsigned Before) const {
   ArrayRef<unsigned> Here = Muxes.getMuxesAt(&BB);
   const unsigned *It = lower_bound(Here, Before);
-  return It == Here.begin() ? getEvidence(*BB.getTerminator(), LI)
-                            : Entries[*std::prev(It)].Merged;
-}
-
-/// Whether \p Store updates the very value that the head compares, beside other
-/// work, as a range decoder does. Both forms then wait for that location
-/// anyway.
-static bool updatesComparedValue(const BranchMux &Mux,
-                                 const Instruction &Store) {
-  const auto *Cmp = dyn_cast<CmpInst>(Mux.Head->getTerminator()->getOperand(0));
-  return Cmp && isa<StoreInst>(Store) && Mux.Targets.front() &&
-         !Mux.Targets.front()->phis().empty() &&
-         any_of(Cmp->operand_values(), [&](const Value *V) {
-           const auto *Load = dyn_cast<LoadInst>(V);
-           return Load && isSameLocation(*Load, Store) &&
-                  mustDependOn(Store.getOperand(0), Load);
-         });
+  if (It != Here.begin())
+    return Entries[*std::prev(It)].Merged;
+  return getEvidence(*BB.getTerminator(), LI,
+                     Advisor.getContextCosts(BB).FrontendBound);
 }
 
 BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
@@ -87,8 +72,7 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
       return;
     Sum.GuardWork += param::StoreGuardWork;
     const BasicBlock *Proof = Readable.getProof(Store);
-    Sum.RedirectsStore |=
-        (!Proof || Inside.contains(Proof)) && !updatesComparedValue(Mux, Store);
+    Sum.RedirectsStore |= !Proof || Inside.contains(Proof);
   };
   for (const BasicBlock *BB : Arm.Blocks) {
     for (const Instruction &I : *BB) {

@@ -84,7 +84,8 @@ void SelectPlans::planBlock(ArrayRef<SelectInst *> Selects,
   auto &Advisor = FAM.getResult<MuxAdvisorAnalysis>(F);
   DenseMap<const Value *, Evidence> Tests;
   for (const SelectInst *Select : Selects) {
-    Evidence E = getEvidence(*Select, LI);
+    Evidence E =
+        getEvidence(*Select, LI, Advisor.getContextCosts(BB).FrontendBound);
     auto [It, IsNew] = Tests.try_emplace(Select->getCondition(), E);
     if (!IsNew && isBetter(E, It->second))
       It->second = E;

@@ -64,7 +64,8 @@ static void describeSelects(BasicBlock &BB, FunctionAnalysisManager &FAM,
       [](SelectInst &S) { return S.getCondition()->getType()->isIntegerTy(); });
   for (const SelectMux &Mux : Plan.Muxes.muxes())
     Plan.Tests[Mux.Cond] =
-        getEvidence(*Mux.getSelects().front(), FAM.getResult<LoopAnalysis>(F));
+        getEvidence(*Mux.getSelects().front(), FAM.getResult<LoopAnalysis>(F),
+                    Advisor.getContextCosts(BB).FrontendBound);
   const std::vector<MuxCosts> Costs = Plan.price(FAM);
   for (auto [Mux, C] : zip_equal(Plan.Muxes.muxes(), Costs))
     for (const SelectInst *Select : Mux.getSelects()) {
