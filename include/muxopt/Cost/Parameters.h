@@ -7,8 +7,6 @@
 #ifndef MUXOPT_COST_PARAMETERS_H
 #define MUXOPT_COST_PARAMETERS_H
 
-#include "muxopt/Cost/Evidence.h"
-
 namespace muxopt {
 
 /// Parameters.def describes each of these.
@@ -16,14 +14,6 @@ namespace param {
 #define MUXOPT_PARAMETER(Type, Name, ...) extern Type Name;
 #include "muxopt/Cost/Parameters.def"
 } // namespace param
-
-enum class ConditionKind : uint8_t {
-#define MUXOPT_PRIOR(Kind, ...) Kind,
-#include "muxopt/Cost/Parameters.def"
-};
-
-/// What is guessed of a condition of which only the kind is known.
-Evidence getPrior(ConditionKind Kind);
 
 } // namespace muxopt
 
