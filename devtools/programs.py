@@ -168,7 +168,7 @@ DATABASES = {
     "qdbm": Program(
         "qdbm",
         "cabin.c depot.c myconf.c villa.c vltsv.c",
-        {"index": "rm -f db && $bin/main import db < $words && $bin/main export db"},
+        {"index": "rm -f db && head -n 60000 $words | $bin/main import db && $bin/main export db"},
         "-I. -DNDEBUG",
     ),
 }
@@ -236,7 +236,7 @@ SOLVERS = {
     ),
     "glpk": Program(
         "glpk",
-        "src/*/*.c examples/glpsol.c",
+        "src/*/*.c examples/glpsol.c !src/proxy/main.c",
         {
             "models": "for model in jssp tsp color hashi; do $bin/main --seed $seed"
             " -m $src/examples/$model.mod -w solution > /dev/null && cat solution; done"
@@ -267,7 +267,8 @@ SEARCH = {
             "grep": r"$bin/main -o '\b[a-z]+[A-Z]\w*\((?:[^()]|\([^()]*\))*\)' $text"
             r" && $bin/main -ic '(select|branch|loop)\W+\w*(ing|ed|s)\b' $text"
         },
-        "-Isrc -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPORT_PCRE2_8 -DSUPPORT_UNICODE",
+        "-Isrc -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPORT_PCRE2_8 -DSUPPORT_UNICODE"
+        " -DHAVE_MEMMOVE -DHAVE_STRERROR -DHAVE_UNISTD_H",
         "cd src && cp config.h.generic config.h && cp pcre2.h.generic pcre2.h"
         " && cp pcre2_chartables.c.dist pcre2_chartables.c",
     ),
@@ -307,7 +308,7 @@ GEOMETRY = {
     "potrace": Program(
         "potrace",
         "src/*.c !src/getopt*.c !src/mkbitmap.c !src/potracelib_demo.c",
-        {"trace": "for k in 3 4 5 6; do $bin/main -s -k 0.$k -o - $photo; done"},
+        {"trace": "for k in 2 25 3 35 4 45 5 55 6 65; do $bin/main -s -k 0.$k -o - $photo; done"},
         "-I. -DHAVE_CONFIG_H",
         AUTOTOOLS,
     ),
