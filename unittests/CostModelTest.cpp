@@ -34,9 +34,11 @@ TEST(CostModel, FollowsMissesAndNotBias) {
 
 TEST(CostModel, FlattensSmallMuxesThatHoldUpNoLoop) {
   MuxCosts Costs{2, 2, 1};
-  EXPECT_EQ(choose(Costs, guessed(0.05, 0)), Form::Flat);
+  EXPECT_EQ(choose(Costs, guessed(0.05, 0.01)), Form::Flat);
+  EXPECT_EQ(choose({5, 5, 1}, guessed(0.05, 0.01)), Form::Branch);
+  EXPECT_EQ(choose({5, 5, 1}, guessed(0.05, 0.01), Form::Flat), Form::Flat);
   Costs.ChainCycles = 2;
-  EXPECT_EQ(choose(Costs, guessed(0.05, 0)), Form::Branch);
+  EXPECT_EQ(choose(Costs, guessed(0.05, 0.01)), Form::Branch);
 }
 
 TEST(CostModel, IgnoresGuardsOfSmallMuxes) {

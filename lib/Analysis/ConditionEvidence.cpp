@@ -9,6 +9,7 @@
 #include "muxopt/Cost/Priors.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Measurements.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
@@ -62,6 +63,19 @@ static Evidence guess(const Value *Cond, const Instruction &Site,
   return negateIf(IsNegated, getPrior(Features, IsFrontendBound));
 }
 
+/// Whether the block in which the arms of \p Site rejoin branches on the same
+/// condition. Flattening \p Site would then only move its misses there.
+static bool isTestedAgain(const Instruction &Site) {
+  return isa<BranchInst>(Site) &&
+         any_of(successors(&Site), [&](const BasicBlock *Arm) {
+           const BasicBlock *Join = Arm->getSingleSuccessor();
+           return Join && Join != Site.getParent() &&
+                  match(Join->getTerminator(),
+                        m_Br(m_Specific(Site.getOperand(0)), m_BasicBlock(),
+                             m_BasicBlock()));
+         });
+}
+
 Evidence muxopt::getEvidence(const Instruction &Site, const LoopInfo &LI,
                              bool IsFrontendBound) {
   SmallVector<uint32_t, 2> Weights;
@@ -83,6 +97,8 @@ Evidence muxopt::getEvidence(const Instruction &Site, const LoopInfo &LI,
     return Evidence::measured(Odds->Prob, Odds->Miss);
   // The condition is the first operand of a select, a branch and a switch.
   const Value *Cond = Site.getOperand(0);
+  if (Total == 0 && !IsFrontendBound && isTestedAgain(Site))
+    return {Prob, 0, Evidence::Heuristic, "is tested again", true};
   if (Total == 0)
     return guess(Cond, Site, LI, IsFrontendBound);
   const double Minority = 1 - (*max_element(Weights) / Total);
