@@ -238,7 +238,7 @@ SOLVERS = {
         "glpk",
         "src/*/*.c examples/glpsol.c !src/proxy/main.c",
         {
-            "models": "for model in jssp tsp color hashi; do $bin/main --seed $seed"
+            "models": "for model in jssp tsp shikaku; do $bin/main --seed $seed"
             " -m $src/examples/$model.mod -w solution > /dev/null && cat solution; done"
         },
         "-Isrc -Isrc/amd -Isrc/api -Isrc/bflib -Isrc/colamd -Isrc/draft -Isrc/env -Isrc/intopt"
@@ -265,7 +265,7 @@ SEARCH = {
         " !src/pcre2_fuzzsupport.c !src/pcre2_printint.c !src/pcre2_ucptables.c",
         {
             "grep": r"$bin/main -o '\b[a-z]+[A-Z]\w*\((?:[^()]|\([^()]*\))*\)' $text"
-            r" && $bin/main -ic '(select|branch|loop)\W+\w*(ing|ed|s)\b' $text"
+            r" && $bin/main -ic '(select|branch|loop)\W+\w*(ing|ed|s)\b' $text $text $text"
         },
         "-Isrc -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DSUPPORT_PCRE2_8 -DSUPPORT_UNICODE"
         " -DHAVE_MEMMOVE -DHAVE_STRERROR -DHAVE_UNISTD_H",

@@ -12,6 +12,8 @@ using namespace muxopt;
 #define MUXOPT_FEATURE(Name) static constexpr Feature Name = Feature::Name;
 #include "muxopt/Cost/Features.def"
 
+static constexpr unsigned NumBins = 5;
+
 namespace {
 
 /// Evidence describes the members that it shares with these.
@@ -21,7 +23,7 @@ struct Prior {
   bool HighConfidence;
   double Prob, Randomness;
   /// The mean miss rate of each fifth of such conditions, in rising order.
-  double Misses[5];
+  double Misses[NumBins];
 };
 
 struct ModelPrior {
@@ -77,7 +79,7 @@ Evidence muxopt::getPrior(FeatureSet Features, bool IsFrontendBound) {
     return E;
   }
   const Prior &Row = findRow(Priors, Features);
-  Evidence E = getGuess(Row, llvm::sum_of(Row.Misses) / std::size(Row.Misses));
+  Evidence E = getGuess(Row, llvm::sum_of(Row.Misses) / NumBins);
   E.Randomness = Row.Randomness;
   E.Spread = Row.Misses;
   return E;
