@@ -5,9 +5,16 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// Memory is known to be readable from a declaration or an earlier access, if
-/// that dominates and lies in the same epoch (see Epochs.h). One walk of the
+/// Memory is known to be readable from a declaration or from earlier accesses,
+/// if those dominate and lie in the same epoch (see Epochs.h). One walk of the
 /// dominator tree answers everything.
+///
+/// Two accesses close together also prove the bytes between them, which are in
+/// the same object and on no other page. Nothing is concluded from a type: a
+/// node may be allocated without its last fields.
+///
+///     struct Node { int Left, Right; float Cut; };
+///     if (N->Left >= 0 && X < N->Cut)   // N->Right is now readable.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -39,8 +46,19 @@ public:
     return Proofs.lookup(&Access);
   }
 
-  /// Whether nothing can have been freed between entry and \p Load. Answered
-  /// only for loads whose address is computed.
+  /// The proof that there would be if every parameter were a plain pointer.
+  const llvm::BasicBlock *
+  getProofWithoutReferences(const llvm::Instruction &Access) const {
+    return PlainProofs.lookup_or(&Access, getProof(Access));
+  }
+
+  /// Whether \p Load has a SelectedAddress, both sides of which the function
+  /// has shown to be readable by its own accesses.
+  bool canLoadBothSides(const llvm::Instruction &Load) const {
+    return BothSidesReadable.contains(&Load);
+  }
+
+  /// Whether nothing can have been freed between entry and \p Load.
   bool hasNoFreeSinceEntry(const llvm::Instruction &Load) const {
     return NoFreeSinceEntry.contains(&Load);
   }
@@ -49,8 +67,9 @@ public:
 
 private:
   friend class ProofFinder;
-  llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs;
-  llvm::DenseSet<const llvm::Instruction *> NoFreeSinceEntry;
+  llvm::DenseMap<const llvm::Instruction *, const llvm::BasicBlock *> Proofs,
+      PlainProofs;
+  llvm::DenseSet<const llvm::Instruction *> NoFreeSinceEntry, BothSidesReadable;
 };
 
 using ReadableAnalysis = FunctionAnalysis<ReadableInfo>;

@@ -10,10 +10,12 @@
 ///
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Target/X86/FloatSelects.h"
 #include "muxopt/Target/X86/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -81,6 +83,26 @@ static bool needsBlend(const SelectInst &Select) {
           (hasMark(Select, Mark::StaysFlat) && nativeFormTrapsOnNaN(Select)));
 }
 
+/// Whether \p Select picks one of two fields of a node that a loop walks.
+/// Instruction selection would load from a selected address, and so make each
+/// step wait for the condition and that load in turn.
+static bool picksLoadedField(const SelectInst &Select,
+                             FunctionAnalysisManager &FAM) {
+  auto GetNode = [](const Value *V) -> const Value * {
+    const auto *Load = dyn_cast<LoadInst>(V);
+    return Load && Load->hasOneUse() && isSimpleAccess(*Load)
+               ? Address::of(*Load).Base
+               : nullptr;
+  };
+  const auto *Node =
+      dyn_cast_or_null<Instruction>(GetNode(Select.getTrueValue()));
+  if (!Node || Node != GetNode(Select.getFalseValue()))
+    return false;
+  auto &F = const_cast<Function &>(*Select.getFunction());
+  const Loop *L = FAM.getResult<LoopAnalysis>(F).getLoopFor(Select.getParent());
+  return L && L->contains(Node) && !F.hasOptSize();
+}
+
 /// Instruction selection splits a branch on `a && b`, unless it is
 /// unpredictable.
 static bool staysOneJump(const Instruction &Br) {
@@ -89,7 +111,7 @@ static bool staysOneJump(const Instruction &Br) {
           getHint(Br) == Hint::None && mayRewrite());
 }
 
-Change PinSelectsPass::rewrite(Function &F, FunctionAnalysisManager &) {
+Change PinSelectsPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
   Change Result = Change::None;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (isa<BranchInst>(I) && staysOneJump(I))
@@ -99,6 +121,11 @@ Change PinSelectsPass::rewrite(Function &F, FunctionAnalysisManager &) {
       continue;
     if (!needsBlend(*Select)) {
       setHint(I, std::max(getHint(I), Hint::Unpredictable));
+      if (picksLoadedField(*Select, FAM) && mayRewrite()) {
+        Select->setTrueValue(
+            IRBuilder<>(Select).CreateFreeze(Select->getTrueValue()));
+        Result = Change::Instructions;
+      }
       continue;
     }
     if (!mayRewrite())

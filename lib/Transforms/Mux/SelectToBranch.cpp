@@ -144,9 +144,7 @@ private:
   /// The store's own address may be computed in the other arm.
   static void storeConstant(IRBuilderBase &B, StoreInst &Like,
                             Value *Constant) {
-    Address A = Address::of(Like);
-    Value *Ptr = B.CreateConstGEP1_64(B.getInt8Ty(),
-                                      const_cast<Value *>(A.Base), A.Offset);
+    Value *Ptr = createPointer(B, Address::of(Like));
     B.CreateAlignedStore(Constant, Ptr, Like.getAlign())
         ->copyMetadata(Like, {LLVMContext::MD_tbaa, LLVMContext::MD_dbg});
   }

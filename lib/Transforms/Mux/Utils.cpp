@@ -5,10 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Transforms/Mux/Utils.h"
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/MuxAdvisor.h"
+#include "muxopt/IR/Marks.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace muxopt;
@@ -44,6 +50,32 @@ void muxopt::emitRemark(OptimizationRemarkEmitter &ORE, const Verdict &V) {
     V.Site->getContext().diagnose(DiagnosticInfoOptimizationFailure(
         *V.Site->getFunction(), V.Site->getDebugLoc(),
         "MUX_UNPREDICTABLE was not honoured: " + V.Result.Reason));
+}
+
+Value *muxopt::createPointer(IRBuilderBase &B, const Address &A) {
+  return B.CreateConstGEP1_64(B.getInt8Ty(), const_cast<Value *>(A.Base),
+                              A.Offset);
+}
+
+SelectInst *muxopt::createSelectLike(IRBuilderBase &B, const Instruction &Mux,
+                                     Value *IfTrue, Value *IfFalse) {
+  SelectInst *Select =
+      B.Insert(SelectInst::Create(Mux.getOperand(0), IfTrue, IfFalse));
+  Select->copyMetadata(Mux);
+  // These are about the old value, not the condition.
+  Select->setMetadata(LLVMContext::MD_fpmath, nullptr);
+  setMark(*Select, Mark::DominantValue, nullptr);
+  return Select;
+}
+
+BasicBlock *muxopt::getOrInsertPreheader(Loop &L,
+                                         FunctionAnalysisManager &FAM) {
+  if (BasicBlock *Preheader = L.getLoopPreheader())
+    return Preheader;
+  Function &F = *L.getHeader()->getParent();
+  return InsertPreheaderForLoop(&L, &FAM.getResult<DominatorTreeAnalysis>(F),
+                                &FAM.getResult<LoopAnalysis>(F),
+                                /*MSSAU=*/nullptr, /*PreserveLCSSA=*/false);
 }
 
 void muxopt::finishMergedBlock(BasicBlock &BB) {

@@ -33,6 +33,24 @@ struct ExposeSelectsPass : RewritePass<ExposeSelectsPass> {
   static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 };
 
+/// `muxopt-load-fields` turns a load from one of two readable fields into two
+/// loads and a select, in tight loops.
+struct LoadFieldsPass : RewritePass<LoadFieldsPass> {
+  static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `muxopt-carry-loads` keeps `a[best]` in a register while a loop chooses
+/// `best`.
+struct CarryLoadsPass : RewritePass<CarryLoadsPass> {
+  static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+};
+
+/// `muxopt-select-addends` turns a select of floating-point totals that has
+/// stayed flat into a select of what is added.
+struct SelectAddendsPass : RewritePass<SelectAddendsPass> {
+  static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+};
+
 /// `muxopt-if-convert` flattens the branches that BranchPlan picks.
 struct IfConvertPass : RewritePass<IfConvertPass> {
   static Change rewrite(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
