@@ -6,7 +6,10 @@
 
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/Address.h"
+#include "muxopt/Analysis/Epochs.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -95,6 +98,25 @@ bool MemoryOrder::canPass(const Instruction &Access, const Instruction &Other) {
          (isSimpleAccess(Other) &&
           AA->isNoAlias(MemoryLocation::get(&Access).getWithoutAATags(),
                         MemoryLocation::get(&Other).getWithoutAATags()));
+}
+
+bool MemoryOrder::isUnchangedIn(const Loop &L, const Value &Ptr) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(&Ptr, Objects);
+  auto IsHarmless = [&](const Instruction &I) {
+    if (!isa<StoreInst>(I) || !isSimpleAccess(I))
+      return isa<AssumeInst, NoAliasScopeDeclInst>(I) ||
+             (!I.mayWriteToMemory() && !mayFreeOrSynchronize(I));
+    // Alias analysis compares the values of one iteration, which is enough only
+    // if the object is the same in all.
+    return all_of(Objects, [&](const Value *Object) {
+      return L.isLoopInvariant(Object) &&
+             AA->isNoAlias(MemoryLocation::getBeforeOrAfter(Object),
+                           MemoryLocation::getBeforeOrAfter(I.getOperand(1)));
+    });
+  };
+  return all_of(L.blocks(),
+                [&](const BasicBlock *BB) { return all_of(*BB, IsHarmless); });
 }
 
 std::vector<unsigned>

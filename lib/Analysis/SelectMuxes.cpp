@@ -15,6 +15,7 @@
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -139,8 +140,30 @@ unsigned SelectMuxes::joinOrOpen(unsigned Index, Value *Cond) {
   return It->second;
 }
 
+/// Whether sinking \p Select into \p Arm would part it from a select on the
+/// same condition. In an unrolled search, the best index is needed on only one
+/// side of the next test, but it should share the branch of the best value.
+bool SelectMuxes::wouldLeavePartner(const SelectInst &Select,
+                                    unsigned Arm) const {
+  constexpr unsigned MaxPartners = 8;
+  const BasicBlock *BB = Select.getParent();
+  const Value *Cond = Select.getCondition();
+  if (Cond->hasNUsesOrMore(MaxPartners + 1) ||
+      !is_contained(successors(BB), BB))
+    return false;
+  for (; Arm != Root; Arm = Muxes[getMux(Arm)].Parent)
+    if (Muxes[getMux(Arm)].Cond == Cond)
+      return false;
+  return any_of(Cond->users(), [&](const User *Partner) {
+    return Partner != &Select && isa<SelectInst>(Partner) &&
+           getIndex(Partner) && any_of(Partner->uses(), [&](const Use &U) {
+             return getArmOfUse(U) == Root;
+           });
+  });
+}
+
 /// Finds the arm and the deadline of an instruction from those of its users.
-void SelectMuxes::place(unsigned Index) {
+void SelectMuxes::place(unsigned Index, bool IsCandidate) {
   Slot &S = Slots[Index];
   S.Deadline = Limits[Index];
   if (Limits[Index] == Index || S.Inst->use_empty())
@@ -148,6 +171,9 @@ void SelectMuxes::place(unsigned Index) {
   unsigned Arm = Dead;
   for (const Use &U : S.Inst->uses())
     Arm = getCommonArm(Arm, getArmOfUse(U));
+  if (IsCandidate && Arm != Root && Arm != Dead &&
+      wouldLeavePartner(*cast<SelectInst>(S.Inst), Arm))
+    Arm = Root;
   if (Arm == Root || Arm == Dead ||
       Muxes[getMux(Arm)].OuterAnchor <= Limits[Index])
     S.Arm = Arm;
@@ -188,15 +214,15 @@ void SelectMuxes::group(function_ref<bool(SelectInst &)> IsCandidate) {
     S = {S.Inst};
 
   for (unsigned Index : reverse(seq<unsigned>(Slots.size()))) {
-    place(Index);
     Slot &S = Slots[Index];
+    auto *Select = dyn_cast<SelectInst>(S.Inst);
+    place(Index, Select && IsCandidate(*Select));
     if (isa<StoreInst>(S.Inst) && Limits[Index] != Index) {
       auto *Stored = dyn_cast<SelectInst>(S.Inst->getOperand(0));
       if (Stored && Stored->hasOneUse() && getIndex(Stored) &&
           IsCandidate(*Stored))
         absorbStore(Index, *Stored);
     }
-    auto *Select = dyn_cast<SelectInst>(S.Inst);
     if (!Select || S.Arm == Dead)
       continue;
     if (S.Arm != Root && Muxes[getMux(S.Arm)].Cond == Select->getCondition()) {

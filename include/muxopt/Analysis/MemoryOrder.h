@@ -26,6 +26,10 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include <vector>
 
+namespace llvm {
+class Loop;
+} // namespace llvm
+
 namespace muxopt {
 
 /// Whether \p I has no effect and reads no memory, so that only its operands
@@ -50,6 +54,10 @@ public:
   /// IR is changing, or if an access stands for those of several arms.
   static bool canPassByOffset(const llvm::Instruction &Access,
                               const llvm::Instruction &Other);
+
+  /// Whether \p L neither writes nor frees any object into which \p Ptr points
+  /// in any iteration, nor lets another thread do so.
+  bool isUnchangedIn(const llvm::Loop &L, const llvm::Value &Ptr);
 
   /// For each of a block's instructions, the index of the first one that it may
   /// not move past, its users aside. That is its own index if it cannot move at

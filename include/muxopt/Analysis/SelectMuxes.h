@@ -108,7 +108,8 @@ private:
   unsigned getDeadline(const llvm::Use &U, unsigned Arm) const;
   void absorbStore(unsigned Index, llvm::SelectInst &Select);
   unsigned joinOrOpen(unsigned Index, llvm::Value *Cond);
-  void place(unsigned Index);
+  bool wouldLeavePartner(const llvm::SelectInst &Select, unsigned Arm) const;
+  void place(unsigned Index, bool IsCandidate);
 
   std::vector<Slot> Slots;
   std::vector<unsigned> Limits;
