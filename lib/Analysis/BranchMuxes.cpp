@@ -17,6 +17,7 @@
 #include "muxopt/Analysis/MemoryOrder.h"
 #include "muxopt/Analysis/StorePairs.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -104,6 +105,10 @@ private:
     /// The run ends in a switch, or in something that is no branch at all.
     bool Multiway = false;
     StringRef Blocker;
+    /// The shareable calls of the run's last block.
+    SmallVector<CallInst *, 0> Calls;
+    /// The run has no blocker but those calls.
+    bool IsFreeBesideCalls = true;
   };
 
   Node &node(BasicBlock *BB) { return Nodes.find(BB)->second; }
@@ -127,9 +132,18 @@ private:
                              N.Succs.size() != Term->getNumSuccessors()));
     if (BB.hasAddressTaken())
       N.Blocker = "an arm's label is used as a value";
-    for (Instruction &I : BB)
+    N.IsFreeBesideCalls = N.Blocker.empty();
+    for (Instruction &I : BB) {
+      if (!N.IsFreeBesideCalls)
+        break;
+      const StringRef Blocker = getSpeculationBlocker(I);
       if (N.Blocker.empty())
-        N.Blocker = getSpeculationBlocker(I);
+        N.Blocker = Blocker;
+      if (isShareable(I) && (!Blocker.empty() || isa<MemIntrinsic>(I)))
+        N.Calls.push_back(cast<CallInst>(&I));
+      else
+        N.IsFreeBesideCalls = Blocker.empty();
+    }
     return N;
   }
 
@@ -146,25 +160,47 @@ private:
     N.Pred = Rest.Pred;
     N.Succs = Rest.Succs;
     N.Multiway = Rest.Multiway;
+    N.Calls = Rest.Calls;
+    N.IsFreeBesideCalls = N.Blocker.empty() && Rest.IsFreeBesideCalls;
     if (N.Blocker.empty())
       N.Blocker = Rest.Blocker;
   }
 
-  bool canBeArm(BasicBlock *BB, unsigned MaxTargets) {
+  bool canBeArm(BasicBlock *BB, unsigned MaxTargets, bool SharesCalls) {
     const Node &N = node(BB);
-    return N.NumPreds == 1 && N.Blocker.empty() && !N.Multiway &&
-           N.Succs.size() <= MaxTargets;
+    return N.NumPreds == 1 && (SharesCalls || N.Blocker.empty()) &&
+           !N.Multiway && N.Succs.size() <= MaxTargets;
+  }
+
+  /// The calls that all successors of \p Head make, if each is an arm with one
+  /// way out that makes no others.
+  SmallVector<SharedCall, 0> findSharedCalls(BasicBlock *Head) {
+    ArrayRef<BasicBlock *> Succs = node(Head).Succs;
+    SmallVector<SharedCall, 0> Calls(node(Succs.front()).Calls.size());
+    for (BasicBlock *Succ : Succs) {
+      const Node &Arm = node(Succ);
+      if (!Arm.IsFreeBesideCalls || Arm.Calls.size() != Calls.size() ||
+          !canBeArm(Succ, /*MaxTargets=*/1, /*SharesCalls=*/true))
+        return {};
+      for (auto [Shared, Call] : zip_equal(Calls, Arm.Calls))
+        Shared.push_back(Call);
+    }
+    if (!all_of(Calls, canShare))
+      Calls.clear();
+    return Calls;
   }
 
   /// The mux at \p Head whose arms hold the successors that \p IsArm accepts,
   /// if they lead to \p NumTargets targets.
   std::optional<BranchMux> match(BasicBlock *Head, unsigned NumTargets,
                                  function_ref<bool(BasicBlock *)> IsArm) {
-    BranchMux Mux{Head, {}, {}, {}};
+    BranchMux Mux{Head, {}, {}, {}, {}};
+    if (NumTargets == 1)
+      Mux.Calls = findSharedCalls(Head);
     size_t MostTargets = 0;
     for (BasicBlock *Succ : node(Head).Succs) {
       BranchMux::Arm Arm{Succ, {}, {Succ}, Head};
-      if (canBeArm(Succ, NumTargets) && IsArm(Succ)) {
+      if (canBeArm(Succ, NumTargets, !Mux.Calls.empty()) && IsArm(Succ)) {
         Arm.Blocks.push_back(Succ);
         Arm.Targets = node(Succ).Succs;
         Arm.Pred = node(Succ).Pred;
@@ -253,7 +289,12 @@ private:
     N.Pred = Mux->Arms.front().Pred;
     N.Succs = Mux->Targets;
     N.Multiway = false;
+    N.Calls = map_to_vector<0>(
+        Mux->Calls, [](const SharedCall &Shared) { return Shared.front(); });
+    N.IsFreeBesideCalls = N.Blocker.empty();
     for (BranchMux::Arm &Arm : Mux->Arms) {
+      if (N.Blocker.empty() && !Arm.Blocks.empty())
+        N.Blocker = node(Arm.Successor).Blocker;
       while (!Arm.Blocks.empty() && node(Arm.Blocks.back()).Next)
         Arm.Blocks.push_back(node(Arm.Blocks.back()).Next);
       for (BasicBlock *Target : Arm.Targets)
@@ -313,7 +354,10 @@ void BranchMuxes::print(raw_ostream &OS, Function &F) const {
       PrintBlocks(Arm.Blocks);
     OS << " lead to ";
     PrintBlocks(Mux.Targets);
-    OS << "; shared stores: " << Mux.Pairs.size() << '\n';
+    OS << "; shared stores: " << Mux.Pairs.size();
+    if (!Mux.Calls.empty())
+      OS << "; shared calls: " << Mux.Calls.size();
+    OS << '\n';
   }
   for (const BasicBlock &BB : F)
     if (StringRef Blocker = getBlocker(&BB); !Blocker.empty())

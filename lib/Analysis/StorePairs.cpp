@@ -18,7 +18,7 @@ static constexpr unsigned MaxAccesses = 12;
 LastAccesses muxopt::getLastAccesses(BasicBlock &BB) {
   SmallVector<Instruction *> Accesses;
   for (Instruction &I : reverse(BB)) {
-    if (!I.mayReadOrWriteMemory())
+    if (!I.mayReadOrWriteMemory() && !I.mayHaveSideEffects())
       continue;
     if (!isSimpleAccess(I) || Accesses.size() == MaxAccesses)
       break;

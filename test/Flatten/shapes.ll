@@ -1,6 +1,7 @@
 ; RUN: %opt -passes='muxopt<policy=branchless>' < %s | FileCheck %s
 
 declare void @effect()
+declare void @other()
 
 ; Flags that held only in the arm are dropped.
 ; CHECK-LABEL: @triangle(
@@ -71,7 +72,7 @@ join:
   call void @effect()
   ret i32 %r
 found:
-  call void @effect()
+  call void @other()
   ret i32 0
 }
 

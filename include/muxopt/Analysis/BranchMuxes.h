@@ -22,6 +22,7 @@
 #ifndef MUXOPT_ANALYSIS_BRANCHMUXES_H
 #define MUXOPT_ANALYSIS_BRANCHMUXES_H
 
+#include "muxopt/Analysis/SharedCalls.h"
 #include "muxopt/IR/Pass.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -73,6 +74,10 @@ struct BranchMux {
   /// Stores, one from each arm, that can become one store after both arms. They
   /// are listed in the order to run in.
   llvm::SmallVector<std::pair<llvm::StoreInst *, llvm::StoreInst *>, 0> Pairs;
+  /// The calls in the block that ends each arm once it is flat, in order. If
+  /// there are any, the mux has one target. Where an arm ends in a mux, the
+  /// first call of each of that one's stands for the rest.
+  llvm::SmallVector<SharedCall, 0> Calls;
   /// False if the arms lead to different targets and have no test. Flattening
   /// such a mux only clears the way for one around it.
   bool RemovesJump = true;

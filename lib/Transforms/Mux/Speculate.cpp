@@ -127,6 +127,9 @@ void Speculator::setConditions(const BranchMux &Mux,
     H.Home = Mux.Head;
     H.Proved = false;
   }
+  for (const SharedCall &Calls : Mux.Calls)
+    if (isa<MemIntrinsic>(Calls.front()))
+      Hazards[HazardOf.at(Calls.front())].Home = Mux.Head;
 }
 
 PathCondition Speculator::getPath(const BasicBlock *BB) {
