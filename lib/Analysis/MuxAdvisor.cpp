@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/MuxAdvisor.h"
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Choices.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
+#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Cost/Parameters.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/IR/Policy.h"
@@ -81,6 +83,18 @@ MuxCosts MuxAdvisor::getContextCosts(const BasicBlock &BB) {
   return Costs;
 }
 
+/// Whether \p Select is `a && r.b` as a value, which has a jump if `r` is a
+/// pointer. One that is branched on is split anyway.
+static bool isShortCircuitOnField(const SelectInst &Select) {
+  return none_of(Select.users(), IsaPred<BranchInst>) &&
+         any_of(drop_begin(Select.operand_values()), [](const Value *Side) {
+           return mustDependOn(Side, [](const Value *V) {
+             return isa<LoadInst>(V) && V->hasOneUse() &&
+                    isFieldLoad(*cast<LoadInst>(V));
+           });
+         });
+}
+
 StringRef MuxAdvisor::getReasonToStayFlat(const SelectInst &Select,
                                           const Evidence &E) const {
   const Function &F = *Select.getFunction();
@@ -100,7 +114,8 @@ StringRef MuxAdvisor::getReasonToStayFlat(const SelectInst &Select,
     return "it has no hint";
   if (!mayPreferBranch(E))
     return "a jump would often be missed";
-  if (E.Source != Evidence::Profile && Select.getType()->isIntegerTy(1))
+  if (E.Source != Evidence::Profile && Select.getType()->isIntegerTy(1) &&
+      !(IsHinted && isShortCircuitOnField(Select)))
     return "it is logic on flags";
   if (E.isGuess() && F.hasOptSize() && !F.hasFnAttribute(attr::Measured))
     return "the function is optimized for size";

@@ -81,8 +81,19 @@ StringRef muxopt::getReasonByCost(const MuxCosts &Costs, Form Choice) {
              : "a jump skips work that is not needed";
 }
 
+bool muxopt::isFieldMux(const MuxCosts &Costs, const Evidence &E) {
+  return Costs.LoadsField && E.Source == Evidence::Heuristic &&
+         Costs.TrueWork + Costs.FalseWork <= param::MaxFieldMuxWork;
+}
+
 Decision muxopt::decide(const MuxCosts &Costs, const Evidence &E,
                         const Machine &Target, Form Current) {
+  if (isFieldMux(Costs, E)) {
+    Current = Form::Flat;
+    if (Costs.ChainCycles < param::NegligibleChainCycles)
+      return {Form::Flat, "it only reads a field and holds up no loop",
+              estimate(Costs, E, Target, Current)};
+  }
   const Estimate Cycles = estimate(Costs, E, Target, Current);
   std::optional<Decision> Override = followHint(Costs, E, Target, Current);
   if (!Override)

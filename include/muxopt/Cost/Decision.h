@@ -30,6 +30,11 @@ struct Decision {
 Decision decide(const MuxCosts &Costs, const Evidence &E, const Machine &Target,
                 Form Current);
 
+/// Whether this mux would arrive as a select if the parameter that it reads
+/// were a reference, and as a branch if it were a pointer, and nothing is known
+/// of its condition. It is then decided as the select.
+bool isFieldMux(const MuxCosts &Costs, const Evidence &E);
+
 /// The reason that decide() gives if the estimate alone picks \p Choice.
 llvm::StringRef getReasonByCost(const MuxCosts &Costs, Form Choice);
 

@@ -35,6 +35,8 @@ struct MuxCosts {
   uint8_t NumSuccessors = 2;
   /// The flat form sends a store to a scratch slot.
   bool RedirectsStore = false;
+  /// A side loads a field of a parameter, and needs no other guard.
+  bool LoadsField = false;
   /// The flat form still ends in one jump, on a merged test.
   bool KeepsJump = false;
   /// The mux is in a small innermost loop, whose chains are known.
