@@ -11,17 +11,33 @@
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
+#include "muxopt/Analysis/Strides.h"
 #include "muxopt/Analysis/Work.h"
 #include "muxopt/Cost/Parameters.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace muxopt;
+
+Value *muxopt::getSelectableStep(const Value *New, const Value *Old,
+                                 const Value *Cond) {
+  const auto *Op = dyn_cast<BinaryOperator>(New);
+  if (!Op || !Op->hasOneUse() ||
+      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or,
+                     Instruction::Xor},
+                    Op->getOpcode()))
+    return nullptr;
+  const unsigned Other = Op->getOperand(0) == Old;
+  if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
+    return nullptr;
+  return mayDependOn(Cond, Old) ? nullptr : Op->getOperand(Other);
+}
 
 BranchPlan::BranchPlan(Function &F, FunctionAnalysisManager &FAM)
     : Muxes(FAM.getResult<BranchMuxAnalysis>(F)),
@@ -76,12 +92,52 @@ static bool updatesComparedValue(const BranchMux &Mux,
          });
 }
 
+static bool isShared(const BranchMux &Mux, const Instruction &I) {
+  return any_of(Mux.Calls, [&](const SharedCall &Calls) {
+    return is_contained(Calls, &I);
+  });
+}
+
+/// Whether \p Mux tests the very pointer through which \p Load reads, which is
+/// then no stand-in for a reference.
+static bool testsBase(const BranchMux &Mux, const Instruction &Load) {
+  const auto *Cmp = dyn_cast<CmpInst>(Mux.Head->getTerminator()->getOperand(0));
+  return Cmp && Cmp->getOperand(0) == Address::of(Load).Base &&
+         isa<ConstantPointerNull>(Cmp->getOperand(1));
+}
+
+void BranchPlan::Total::addGuards(const Total &Other) {
+  GuardWork += Other.GuardWork;
+  RedirectsStore |= Other.RedirectsStore;
+  Pinned |= Other.Pinned;
+  MergesCalls |= Other.MergesCalls;
+  LoadsField |= Other.LoadsField;
+  FieldGuardWork += Other.FieldGuardWork;
+  NeedsBranchInLLVM |= Other.NeedsBranchInLLVM;
+}
+
+/// On a guess, a reference is priced as a pointer, so that both get one form.
 BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
-                                       const BranchMux::Arm &Arm) const {
+                                       const BranchMux::Arm &Arm,
+                                       bool IsGuess) const {
   Total Sum;
   SmallPtrSet<const BasicBlock *, 4> Inside(from_range, Arm.Blocks);
+  auto PriceLoad = [&](const Instruction &Load) {
+    const BasicBlock *Proof = IsGuess ? Readable.getProofWithoutReferences(Load)
+                                      : Readable.getProof(Load);
+    const double Guard =
+        !Proof || Inside.contains(Proof) ? param::LoadGuardWork : 0.0;
+    Sum.GuardWork += Guard;
+    if (isFieldLoad(Load) && Readable.hasNoFreeSinceEntry(Load) &&
+        !testsBase(Mux, Load)) {
+      Sum.LoadsField = true;
+      Sum.FieldGuardWork += Guard;
+    } else {
+      Sum.NeedsBranchInLLVM |= !isSafeToSpeculativelyExecute(&Load);
+    }
+  };
   auto PriceStore = [&](const Instruction &Store) {
-    if (any_of(Mux.Pairs, [&](auto Pair) {
+    if (isShared(Mux, Store) || any_of(Mux.Pairs, [&](auto Pair) {
           return Pair.first == &Store || Pair.second == &Store;
         }))
       return;
@@ -92,28 +148,37 @@ BranchPlan::Total BranchPlan::priceArm(const BranchMux &Mux,
   };
   for (const BasicBlock *BB : Arm.Blocks) {
     for (const Instruction &I : *BB) {
+      if (!isa<LoadInst, PHINode>(I) && !I.isTerminator())
+        Sum.NeedsBranchInLLVM |= !isSafeToSpeculativelyExecute(&I);
+      if (isShared(Mux, I)) {
+        Sum.MergesCalls |= !isa<MemIntrinsic>(I);
+        continue;
+      }
       Sum.Work += getWork(I, TTI);
       Sum.GuardWork += param::FloatGuardWork * countFloatGuards(I);
-      if (isa<StoreInst, MemIntrinsic>(I)) {
+      if (isa<StoreInst, MemIntrinsic>(I))
         PriceStore(I);
-      } else if (isa<LoadInst>(I)) {
-        const BasicBlock *Proof = Readable.getProof(I);
-        if (!Proof || Inside.contains(Proof))
-          Sum.GuardWork += param::LoadGuardWork;
-      }
+      else if (isa<LoadInst>(I))
+        PriceLoad(I);
+      else if (isa<SelectInst>(I) && Sum.LoadsField)
+        // Through a pointer, this would be a branch.
+        Sum.Pinned |=
+            isHintedPredictable(getEvidence(I, LI), Advisor.getMachine());
     }
     ArrayRef<unsigned> Inner = Muxes.getMuxesAt(BB);
     if (Inner.empty())
       continue;
     const Total &T = Totals[Inner.back()];
     Sum.Work += T.Work;
-    Sum.GuardWork += T.GuardWork;
     Sum.ExcessCycles += T.ExcessCycles;
-    Sum.RedirectsStore |= T.RedirectsStore;
-    Sum.Pinned |= T.Pinned;
-    for (unsigned Index : Inner)
+    Sum.addGuards(T);
+    for (unsigned Index : Inner) {
       for (auto Pair : Muxes.muxes()[Index].Pairs)
         PriceStore(*Pair.first);
+      for (const SharedCall &Calls : Muxes.muxes()[Index].Calls)
+        if (isa<MemIntrinsic>(Calls.front()))
+          PriceStore(*Calls.front());
+    }
   }
   return Sum;
 }
@@ -122,6 +187,13 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
                              bool HasGuard) const {
   const double Steps = static_cast<double>(Mux.Arms.size()) - 1;
   double Work = static_cast<double>(Mux.Pairs.size());
+  for (const SharedCall &Calls : Mux.Calls)
+    for (const Use &Argument : Calls.front()->args())
+      if (any_of(Calls, [&](const CallInst *Other) {
+            return Other->getOperand(Argument.getOperandNo()) != Argument;
+          }))
+        Work += getMergeWork(Argument->getType());
+  const Value *Cond = Mux.Head->getTerminator()->getOperand(0);
   SmallVector<Merge> Merges;
   for (const BasicBlock *Target : Mux.Targets) {
     if (!Target) {
@@ -144,6 +216,15 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
           }) < 2)
         continue;
       Work += getMergeWork(Phi.getType());
+      // Only a step that does not wait for the total is off its chain.
+      auto IsStep = [&](const Value *New, const Value *Old) {
+        const Value *Step = getSelectableStep(New, Old, Cond);
+        return Step && Mux.Arms.size() == 2 && !mayDependOn(Step, Old);
+      };
+      if (IsStep(First, Last))
+        First = Last;
+      else if (IsStep(Last, First))
+        Last = First;
       Merges.push_back({&Phi, First, Last});
     }
   }
@@ -153,9 +234,8 @@ void BranchPlan::priceMerges(const BranchMux &Mux, Entry &E,
   if (Mux.Targets.size() == 2 && Mux.RemovesJump)
     Work += param::MergedTestWork;
   E.Costs.MergeWork = static_cast<float>(Work * Steps);
-  E.Costs.ChainCycles = static_cast<float>(Paths.getAddedCycles(
-      *Mux.Head, Merges, Mux.Head->getTerminator()->getOperand(0), E.Test.Prob,
-      HasGuard));
+  E.Costs.ChainCycles = static_cast<float>(
+      Paths.getAddedCycles(*Mux.Head, Merges, Cond, E.Test.Prob, HasGuard));
 }
 
 /// Works out the evidence on the merged test of a mux with two targets. Returns
@@ -192,6 +272,13 @@ Evidence BranchPlan::mergeTests(unsigned Index) {
   return Gain;
 }
 
+static bool choosesStride(const BranchMux &Mux, const LoopInfo &LI) {
+  const Loop *L = LI.getLoopFor(Mux.Head);
+  return L && any_of(findStrideMuxes(*L), [&](const Instruction *I) {
+           return isa<PHINode>(I) && is_contained(Mux.Targets, I->getParent());
+         });
+}
+
 void BranchPlan::plan(unsigned Index) {
   const BranchMux &Mux = Muxes.muxes()[Index];
   Entry &E = Entries[Index];
@@ -201,20 +288,25 @@ void BranchPlan::plan(unsigned Index) {
   E.Costs.NumSuccessors = Mux.Arms.size();
   E.Costs.KeepsJump = Mux.Targets.size() == 2;
 
+  const bool IsGuess = E.Test.Source == Evidence::Heuristic;
   double Nested = 0;
   for (auto [Side, Arm] : enumerate(Mux.Arms)) {
-    Total T = priceArm(Mux, Arm);
+    Total T = priceArm(Mux, Arm, IsGuess);
     (Side ? E.Costs.FalseWork : E.Costs.TrueWork) += static_cast<float>(T.Work);
     double Reach = Side ? 1 - E.Test.Prob : E.Test.Prob;
     Nested +=
         T.ExcessCycles *
         (E.Costs.NumSuccessors == 2 ? Reach : 1.0 / E.Costs.NumSuccessors);
-    Sum.GuardWork += T.GuardWork;
-    Sum.RedirectsStore |= T.RedirectsStore;
-    Sum.Pinned |= T.Pinned;
+    Sum.addGuards(T);
   }
-  E.Costs.GuardWork = static_cast<float>(Sum.GuardWork);
-  priceMerges(Mux, E, Sum.GuardWork > 0);
+  // LLVM would have made a select of this for a reference, so it gets the price
+  // of that select.
+  E.Costs.LoadsField =
+      Sum.LoadsField && !Sum.NeedsBranchInLLVM && !E.Costs.KeepsJump;
+  const double GuardWork =
+      Sum.GuardWork - (isFieldMux(E.Costs, E.Test) ? Sum.FieldGuardWork : 0);
+  E.Costs.GuardWork = static_cast<float>(GuardWork);
+  priceMerges(Mux, E, GuardWork > 0);
 
   Sum.Work = E.Costs.TrueWork + E.Costs.FalseWork + E.Costs.MergeWork;
 
@@ -224,9 +316,7 @@ void BranchPlan::plan(unsigned Index) {
     const Total &Earlier = Totals[*std::prev(It)];
     EarlierExcess = Earlier.ExcessCycles;
     Sum.Work += Earlier.Work;
-    Sum.GuardWork += Earlier.GuardWork;
-    Sum.RedirectsStore |= Earlier.RedirectsStore;
-    Sum.Pinned |= Earlier.Pinned;
+    Sum.addGuards(Earlier);
   }
   E.Costs.NestedCycles = static_cast<float>(Nested + EarlierExcess);
   E.Costs.RedirectsStore = Sum.RedirectsStore;
@@ -242,8 +332,19 @@ void BranchPlan::plan(unsigned Index) {
   if (!Mux.RemovesJump) {
     E.Result.Choice = Form::Branch;
     E.Result.Reason = getBlocker(*Mux.Head);
-  } else if (Sum.Pinned && !Advisor.isForced())
+  } else if (Sum.Pinned && !Advisor.isForced()) {
     E.Result = {Form::Branch, "an arm has a branch that is hinted predictable"};
+  } else if (Sum.MergesCalls && E.Test.isGuess() && !Advisor.isForced()) {
+    // The callee may test what is selected, and so only take the miss later.
+    E.Result = {Form::Branch, "calls are not merged on a guess"};
+  } else if (isFlat(Index) && E.Test.isGuess() && !Advisor.isForced() &&
+             E.Costs.ChainCycles >= param::NegligibleChainCycles &&
+             choosesStride(Mux, LI)) {
+    // With a steady stride the branch runs ahead of the loads altogether, and
+    // so gains several times what it loses on a random one.
+    E.Result.Choice = Form::Branch;
+    E.Result.Reason = "a choice of stride is not flattened on a guess";
+  }
   Sum.Pinned |= isHintedPredictable(E.Test, Advisor.getMachine());
   Sum.ExcessCycles =
       isFlat(Index) ? 0 : E.Result.Cycles.getExcessCycles(Form::Flat);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/SelectPlan.h"
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/ConditionEvidence.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/MemoryOrder.h"
@@ -34,19 +35,20 @@ std::vector<MuxCosts> SelectPlan::price(FunctionAnalysisManager &FAM) const {
   std::vector<MuxCosts> Costs(
       Muxes.muxes().size(),
       FAM.getResult<MuxAdvisorAnalysis>(F).getContextCosts(BB));
-  auto AddWork = [&](unsigned Arm, double Work) {
+  auto AddWork = [&](unsigned Arm, double Work, bool LoadsField) {
     if (Arm == SelectMuxes::Root || Arm == SelectMuxes::Dead)
       return;
     MuxCosts &C = Costs[SelectMuxes::getMux(Arm)];
     (SelectMuxes::getSide(Arm) ? C.FalseWork : C.TrueWork) +=
         static_cast<float>(Work);
+    C.LoadsField |= LoadsField;
   };
   for (const SelectMuxes::Slot &S : Muxes.slots()) {
     if (S.Mux || S.Implied)
       Costs[S.Mux.value_or(SelectMuxes::getMux(S.Arm))].MergeWork +=
           static_cast<float>(getMergeWork(S.Inst->getType()));
     else if (S.Arm != SelectMuxes::Root)
-      AddWork(S.Arm, getWork(*S.Inst, TTI));
+      AddWork(S.Arm, getWork(*S.Inst, TTI), isFieldLoad(*S.Inst));
   }
   for (unsigned Index : reverse(seq<unsigned>(Costs.size()))) {
     const SelectMux &Mux = Muxes.muxes()[Index];
@@ -63,7 +65,7 @@ std::vector<MuxCosts> SelectPlan::price(FunctionAnalysisManager &FAM) const {
           {Select, Select->getTrueValue(), Select->getFalseValue()});
     C.ChainCycles = static_cast<float>(Paths.getAddedCycles(
         BB, Merges, Mux.Cond, Tests.at(Mux.Cond).Prob, /*HasGuard=*/false));
-    AddWork(Mux.Parent, C.TrueWork + C.FalseWork + C.MergeWork);
+    AddWork(Mux.Parent, C.TrueWork + C.FalseWork + C.MergeWork, C.LoadsField);
   }
   return Costs;
 }

@@ -27,6 +27,10 @@
 // RUN:   done; \
 // RUN: done
 //
+// Neither jumps on a test for null, or in a function that is front-end bound.
+// RUN: %{cell} -O2 -DHINT= -DMORE -fno-slp-vectorize | %jumps | FileCheck %s --check-prefix=MORE
+// MORE-COUNT-8: {{By(Ptr|Ref)}}: flat
+//
 // RUN: %{cell} -O2 -DHINT= | FileCheck %s --check-prefix=PLAIN
 // RUN: %{cell} -O2 -DHINT= -mapx-features=cf | FileCheck %s --check-prefix=CF
 // RUN: %{cell} -O2 -DHINT= -mapxf -mapx-features=cf | FileCheck %s --check-prefix=CF
@@ -62,4 +66,24 @@ void oneByRef(S &R) { R.B = HINT(R.A) ? R.C : 0; }
 // CF-COUNT-2: cfcmov
 void twoByPtr(S *P) { P->B = HINT(P->A) ? P->C & 0xffffff : P->D >> 3; }
 void twoByRef(S &R) { R.B = HINT(R.A) ? R.C & 0xff : R.D >> 3; }
+
+#ifdef MORE
+int nullByPtr(S *P, const int *Q, int K) { return Q ? K : P->C; }
+int nullByRef(S &R, const int *Q, int K) { return Q ? K : R.C; }
+
+inline constexpr int Wires = 400;
+struct Large {
+  int A[Wires], B[Wires], C[Wires];
+};
+void largeByPtr(Large *P) {
+#pragma unroll
+  for (int I = 0; I != Wires; ++I)
+    P->B[I] = P->A[I] ? P->C[I] : 0;
+}
+void largeByRef(Large &R) {
+#pragma unroll
+  for (int I = 0; I != Wires; ++I)
+    R.B[I] = R.A[I] ? R.C[I] : 0;
+}
+#endif
 }

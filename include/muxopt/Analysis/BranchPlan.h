@@ -19,6 +19,12 @@ namespace muxopt {
 
 class ReadableInfo;
 
+/// If \p New is `Old + Y` or the like, returns `Y`. A mux of the two on \p Cond
+/// then becomes `Old + (Cond ? Y : 0)` in a tight loop, so that a running total
+/// waits for one operation and not two.
+llvm::Value *getSelectableStep(const llvm::Value *New, const llvm::Value *Old,
+                               const llvm::Value *Cond);
+
 /// Prices and decides each mux of a BranchMuxes, innermost first. A mux that is
 /// worth flattening takes all those inside it along.
 class BranchPlan {
@@ -61,10 +67,22 @@ private:
     bool RedirectsStore = false;
     /// The source asks for one of its branches.
     bool Pinned = false;
+    /// It merges calls, other than copies and fills.
+    bool MergesCalls = false;
+    /// It has a load for which isFieldLoad() holds, and the part of GuardWork
+    /// that is for those which a reference would prove.
+    bool LoadsField = false;
+    double FieldGuardWork = 0;
+    /// Something else in it keeps LLVM from making selects of it.
+    bool NeedsBranchInLLVM = false;
+
+    /// Adds all but the work and the cycles.
+    void addGuards(const Total &Other);
   };
 
   Evidence getTest(const llvm::BasicBlock &BB, unsigned Before) const;
-  Total priceArm(const BranchMux &Mux, const BranchMux::Arm &Arm) const;
+  Total priceArm(const BranchMux &Mux, const BranchMux::Arm &Arm,
+                 bool IsGuess) const;
   void priceMerges(const BranchMux &Mux, Entry &E, bool HasGuard) const;
   Evidence mergeTests(unsigned Index);
   void plan(unsigned Index);

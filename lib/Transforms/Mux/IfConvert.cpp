@@ -17,7 +17,6 @@
 
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/BranchPlan.h"
-#include "muxopt/Analysis/Operands.h"
 #include "muxopt/Analysis/Readable.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/Support/Debug.h"
@@ -85,24 +84,17 @@ static SmallVector<PathCondition, 2> getConditions(const BranchMux &Mux,
   return Conds;
 }
 
-/// Turns `Path ? x + y : x` into `x + (Path ? y : 0)`, so that a running total
-/// waits for one operation and not two. Returns null if \p Step is not of that
-/// form.
-static Value *selectStep(IRBuilderBase &B, PathCondition Path, Value *Step,
+/// Turns `Path ? x + y : x` into `x + (Path ? y : 0)`. Returns null if \p New
+/// is not of that form.
+static Value *selectStep(IRBuilderBase &B, PathCondition Path, Value *New,
                          Value *Old) {
-  auto *Op = dyn_cast<BinaryOperator>(Step);
-  if (!Op || !Op->hasOneUse() || mayDependOn(Path.Cond, Old) ||
-      !is_contained({Instruction::Add, Instruction::Sub, Instruction::Or,
-                     Instruction::Xor},
-                    Op->getOpcode()))
+  Value *Step = getSelectableStep(New, Old, Path.Cond);
+  if (!Step)
     return nullptr;
-  unsigned Other = Op->getOperand(0) == Old;
-  if (!Other && (Op->getOperand(1) != Old || !Op->isCommutative()))
-    return nullptr;
-  // `Step` itself stays: it may be a condition that a guard has yet to read.
-  return B.CreateBinOp(Op->getOpcode(), Old,
-                       Path.select(B, Op->getOperand(Other),
-                                   Constant::getNullValue(Op->getType())));
+  // `New` itself stays: it may be a condition that a guard has yet to read.
+  return B.CreateBinOp(
+      cast<BinaryOperator>(New)->getOpcode(), Old,
+      Path.select(B, Step, Constant::getNullValue(Step->getType())));
 }
 
 namespace {
@@ -125,6 +117,8 @@ public:
   BasicBlock *build(const BranchPlan::Entry &Plan) {
     IsRequired = Plan.Test.Required;
     InLoop = Plan.Costs.InTightLoop;
+    for (size_t Index = 0; Index != Mux.Calls.size(); ++Index)
+      mergeCalls(Index);
     for (auto [First, Second] : Mux.Pairs)
       mergeStores(*First, *Second);
     for (BasicBlock *Target : Mux.Targets)
@@ -150,6 +144,35 @@ private:
       Result = Chosen;
     }
     return Result;
+  }
+
+  /// Moves one call to the tail, followed by what each arm does between this
+  /// call and its next.
+  void mergeCalls(size_t Index) {
+    const SharedCall &Calls = Mux.Calls[Index];
+    CallInst &Merged = *Calls.front();
+    for (Use &Argument : Merged.args())
+      Argument = choose([&](unsigned Arm) {
+        return Calls[Arm]->getArgOperand(Argument.getOperandNo());
+      });
+    for (auto [Arm, Call] : enumerate(Calls)) {
+      BasicBlock *End = Ends[Arm];
+      assert(Call->getParent() == End && "a shared call is in the last block");
+      Instruction *Next = Index + 1 == Mux.Calls.size()
+                              ? End->getTerminator()
+                              : Mux.Calls[Index + 1][Arm];
+      Tail->splice(Tail->end(), End, Call->getIterator(), Next->getIterator());
+    }
+    for (CallInst *Other : drop_begin(Calls)) {
+      [[maybe_unused]] const bool Agree = Merged.tryIntersectAttributes(Other);
+      assert(Agree && "the calls cannot be shared");
+      Merged.andIRFlags(Other);
+      Merged.setTailCall(Merged.isTailCall() && Other->isTailCall());
+      Merged.applyMergedLocation(Merged.getDebugLoc(), Other->getDebugLoc());
+      Other->replaceAllUsesWith(&Merged);
+      Other->eraseFromParent();
+    }
+    Merged.dropUnknownNonDebugMetadata();
   }
 
   void mergeStores(StoreInst &First, StoreInst &Second) {

@@ -249,6 +249,15 @@ static bool mayJoinSwitch(const CallInst &Marker) {
                 [&](const User *U) { return U != Test && IsCase(U); });
 }
 
+/// Whether \p Marker is on a single test that decides nothing but selects of
+/// values. InstCombine would drop its hint from any of those that it rebuilds.
+static bool governsOnlySelects(CallInst &Marker) {
+  return isa<CmpInst, TruncInst, Argument>(Marker.getArgOperand(0)) &&
+         all_of(getGoverned(Marker), [](const Instruction *Site) {
+           return isa<SelectInst>(Site) && !Site->getType()->isIntegerTy(1);
+         });
+}
+
 PreservedAnalyses UnwrapLoopHintsPass::run(Function &F,
                                            FunctionAnalysisManager &FAM) {
   SmallVector<CallInst *> Markers = getMarkers(F);
@@ -263,7 +272,8 @@ PreservedAnalyses UnwrapLoopHintsPass::run(Function &F,
   SmallVector<CallInst *> InBodies;
   for (CallInst *Marker : Markers) {
     const Loop *L = LI.getLoopFor(Marker->getParent());
-    if (getMarkerHint(*Marker) == Hint::Predictable ||
+    if ((getMarkerHint(*Marker) == Hint::Predictable &&
+         (L || !governsOnlySelects(*Marker))) ||
         (L && any_of(getGoverned(*Marker), [&](const Instruction *Site) {
            return Site->isTerminator() && L->contains(Site) &&
                   L->isLoopExiting(Site->getParent());
