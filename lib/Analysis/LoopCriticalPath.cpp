@@ -92,6 +92,9 @@ double LoopCriticalPath::simulate(ArrayRef<Merge> Merges, Fn MergeTime) const {
       });
     double Slowest = 0, Sum = 0;
     for (unsigned Input : N.Inputs) {
+      // A mux in an arm is priced for the iterations that take that arm.
+      if (N.IsPhi && Input != 0 && MergeAt[Input])
+        return Ready[Input];
       Slowest = std::max(Slowest, Ready[Input]);
       Sum += Ready[Input];
     }
