@@ -40,6 +40,9 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
   const bool HasProfile = !Opts.ProfilePath.empty();
   if (HasProfile)
     FPM.addPass(ExposeSelectsPass());
+  FPM.addPass(NoteStridesPass());
+  FPM.addPass(CarryLoadsPass());
+  FPM.addPass(LoadFieldsPass());
   FPM.addPass(GuardFloatsPass<false>());
   if (HasProfile && Opts.ModelRewrites)
     FPM.addPass(ReloadPass());
@@ -51,6 +54,7 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
     FPM.addPass(ExposeGatesPass());
   }
   FPM.addPass(SelectToBranchPass());
+  FPM.addPass(SelectAddendsPass());
   FPM.addPass(ProtectWriteBacksPass());
   FPM.addPass(PinSelectsPass());
   FPM.addPass(FinishPass());

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/BranchPlan.h"
+#include "muxopt/Analysis/CarriedLoads.h"
 #include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/Analysis/MemoryOrder.h"

@@ -1,5 +1,5 @@
 ; A pass that runs alone copes with unreachable code, even in a claimed function.
-; RUN: for Pass in guard-floats split-loads if-convert select-to-branch; do \
+; RUN: for Pass in guard-floats split-loads carry-loads load-fields if-convert select-to-branch; do \
 ; RUN:   %opt -passes="muxopt-configure<stress=random>,muxopt-$Pass,verify" < %s | FileCheck %s || exit 1; done
 ; CHECK: @f(
 ; CHECK-NOT: dead
