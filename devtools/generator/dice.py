@@ -56,7 +56,9 @@ def program(name: str, *lines: str) -> str:
     return function(f"U64 {name}({PARAMETERS})", *lines)
 
 
-def subject(name: str, parameters: str, arguments: str, *lines: str) -> str:
+def subject(
+    name: str, parameters: str, arguments: str, *lines: str, setup: Iterable[str] = ()
+) -> str:
     """A program whose work is in a function that knows nothing of its arguments."""
     work = function(f"[[gnu::noinline]] U64 {name}Work({parameters})", *lines)
-    return work + program(name, f"return {name}Work({arguments});")
+    return work + program(name, *setup, f"return {name}Work({arguments});")

@@ -73,6 +73,9 @@ class SecretWriter(Dice):
             f"{mask} if (flag) {{ {work} r += {self.use()}; }}",
             f"{mask} U64 x = flag ? {self.word()} * a : b / (a | 1); r = {self.use()};",
             f"{mask} {loop} {{ {work} r = p[i] & 1 ? {self.use()} : r + 1; }}",
+            f"{loop} {{ b += p[i]; {self.mask('r')} r += 1 + (m & 2); }} r += b;",
+            f"U64 best = 0; {loop} {{ {mask} if (p[i] > p[best]) best = i; r += best & m; }}",
+            f"{mask} {work} if (flag) {{ r = {self.use()}; opaque(); }} else {{ opaque(); r *= x; }}",
         ]
         return self.pick(forms)
 

@@ -45,6 +45,12 @@ template <class T, class Work>
         forms += ["{{ T r = {y}; if {c} r = {x}; a += bits(r); }}", "a += {c} && {x} > m;"]
         forms += ["*out = !{c} ? {y} : {x};", "if (a & 1) *out = {c} ? {x} : {y};"]
         forms += ["for (U32 i = 0; i != (k & 3); ++i) out[i] = {c} && (a >> i & 1) ? {x} : {y};"]
+        loop = "{{ T r = 1; for (U32 i = 0; i != (k & 3); ++i) if (a >> i & 1) if {c} r %s= {x};"
+        forms += [f"{loop % self.pick('+-*')} *out = r; }}}}"]
+        search = (
+            "{{ const T all[] = {{m, z, w, v}}; U64 best = 0; for (U64 i = 0; i != (k & 3) + 1;"
+        )
+        forms += [search + " ++i) if (all[i] > all[best]) best = i; a += best; }}"]
         return self.pick(forms).format(
             c=self.hint(condition), x=self.pick(operations), y=self.pick(["0", "m", "w", "1"])
         )
