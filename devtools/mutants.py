@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constant_time, fuzz_programs
-from .generator import FREED, GENERAL, IDLE, RETYPED, SHAPES, TRAPS, Kind
+from .generator import FORMS, FREED, GENERAL, IDLE, RETYPED, SHAPES, TRAPS, Kind
 from .settings import DEFAULT, PROFILED, RANDOM_SLICES, WITH_APX, Setting, stressed
 
 
@@ -87,6 +87,31 @@ MUTANTS = [
     Mutant("stand-in floats cannot trap", "Transforms/Mux/FloatGuard", "OnZero ? 0 : 1", "0", TRAPPING),
     Mutant("masks stay masks", "Analysis/MuxAdvisor", "!Opts.BranchOnMasks && !IsHinted && !IsPlainTest && !isChoice(Select)", "false", Secrets()),
     Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
+]  # fmt: skip
+
+CARRIED, ADDENDS = "Analysis/CarriedLoads", "Transforms/Mux/SelectAddends"
+QUIET = "Transforms/Mux/QuietTotals"
+MUTANTS += [Mutant(*fields, Programs(FORMS, FLATTEN.setting)) for fields in [
+    ("a field needs a witness above", READABLE, "return W.end() >= A.end();", "return true;"),
+    ("a field needs a witness below", READABLE, "return W.Offset <= A.Offset;", "return true;"),
+    ("every way into a loop is a witness", READABLE, "if (Index == 0) Common = Last;", "append_range(Common, Last); continue;"),
+    ("nothing is freed on the way in", READABLE, "MaxScanned || mayEndAnyLife(I)", "MaxScanned"),
+    ("both fields are readable", READABLE, "all_of(Selected->Sides,", "any_of(Selected->Sides,"),
+    ("a carried element is not written", CARRIED, "return isArrayUnchanged();", "return true;"),
+    ("an index hides nowhere", CARRIED, "return Opaque && ", "return false && "),
+    ("a candidate is its index's element", CARRIED, "GetLoadsAt(Index))", "GetLoadsAt(&*L.getHeader()->phis().begin()))"),
+    ("a neutral addend keeps a zero's sign", ADDENDS, "/*AllowRHSConstant=*/true", "true, /*NSZ=*/true"),
+    ("so does a neutral product", ADDENDS, "/*Negative=*/Operand == 0", "false"),
+    ("only guards are stripped", ADDENDS, "isImplied(Guard->getCondition(), Side == 1, Passed)", "true"),
+    ("a total is no signalling NaN", QUIET, "if (allSources(Total, IsQuiet))", "if (true)"),
+    ("an untouched total is given back", QUIET, "B.getTrue() : get(In)", "B.getFalse() : get(In)"),
+    ("shared calls have one callee", "Analysis/SharedCalls", "return A.get() == B.get() ||", "return A.get() == B.get() || First.isCallee(&A) ||"),
+    ("a shared call still blocks", BLOCKERS, "N.Blocker = node(Arm.Successor).Blocker;", ";"),
+    ("calls are an arm's only blocker", BLOCKERS, "!Arm.IsFreeBesideCalls || ", ""),
+]]  # fmt: skip
+MUTANTS += [
+    Mutant("carried floats make no max", "Transforms/Mux/CarryLoads", "Carried.First->getType()->isFloatingPointTy()", "false", TRAPPING),
+    Mutant("a stride moves an address", "Analysis/Strides", "return isa<LoadInst>(I) && movesWith(I.getOperand(0), Cursor, L);", "return true;", Secrets()),
 ]  # fmt: skip
 
 PRINTS, BASES = "Analysis/Idle/Footprints", "Analysis/Idle/SegmentBases"

@@ -18,6 +18,7 @@ from . import (
     generator,
     mutation,
     scale,
+    spellings,
     suites,
     torture,
 )
@@ -47,6 +48,7 @@ CHECKS = {
         for kind in generator.KINDS
     },
     "constant-time": Check(constant_time.check, 400, 3_000),
+    "spellings": Check(spellings.check, 300, 3_000),
     "torture": Check(torture.check, 0, torture.ALL),
     "csmith": Check(fuzz_csmith.check, 27, 2_000),
     "llvm-stress": Check(fuzz_llvm_stress.check, 120, 10_000),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from . import masks
 from .dice import Writer
+from .forms import FormWriter
 from .freed import FreedWriter
 from .general import GeneralWriter
 from .idle import IdleWriter
@@ -27,12 +28,13 @@ class Kind(NamedTuple):
 
 GENERAL = Kind("programs", GeneralWriter)
 SHAPES = Kind("shapes", ShapeWriter)
+FORMS = Kind("forms", FormWriter)
 FREED = Kind("freed", FreedWriter)
 RETYPED = Kind("retyped", RetypedWriter, excusable=True)
 SHORT = Kind("short", ShortWriter, excusable=True)
 TRAPS = Kind("traps", TrapWriter, excusable=True)
 IDLE = Kind("idle", IdleWriter)
-KINDS = [GENERAL, SHAPES, FREED, RETYPED, SHORT, TRAPS, IDLE]
+KINDS = [GENERAL, SHAPES, FORMS, FREED, RETYPED, SHORT, TRAPS, IDLE]
 
 
 def generate(seeds: Iterable[int], kind: Kind = GENERAL) -> str:
