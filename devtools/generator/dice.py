@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 
 PARAMETERS = "const World &W, U32 Valid, Record &Ref, Netlist &Net"
+# Keeps the loop that follows a loop, however short it is.
+ROLLED = '_Pragma("nounroll")'
 
 
 class Dice:

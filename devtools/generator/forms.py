@@ -2,7 +2,7 @@
 that forbids it: a field that is not there, an array that changes, a total that
 is a signalling NaN, or calls that differ."""
 
-from .dice import Writer, subject
+from .dice import ROLLED, Writer, subject
 
 
 class FormWriter(Writer):
@@ -34,7 +34,7 @@ inline bool isSignalling(double x) { return __builtin_bit_cast(U64, x) << 1 >> 5
 
     def walk(self) -> str:
         """A loop that reads some fields of each node before it gets there."""
-        loop = '_Pragma("nounroll") for (U32 i = 0;; ++i)'
+        loop = f"{ROLLED} for (U32 i = 0;; ++i)"
         inner, live = self.hint("m->Kind"), self.hint("live")
         forms = [
             f"Node *m = {first}; a += m->Kind {here}; {loop} {{ a += {inner} ? m->Children : x;"
@@ -44,11 +44,11 @@ inline bool isSignalling(double x) { return __builtin_bit_cast(U64, x) << 1 >> 5
                 ("Inner + (a & 1)", "+ m->Weight", "nodes[a & 1]", ""),
             ]
         ]
-        forms += [
+        forms.append(
             f"bool live = true; Record *r = items; a += r->A + r->F; {loop} {{"
             f" a += {live} ? r->C : x; if (!live || i == count) return a;"
             " r = items + (a & 3); a += r->A + r->F; live = release(a); }"
-        ]
+        )
         forms += [
             f"{loop} {{ Node *m = nodes[a & 1]; a += m->Kind + m->Keys[2];"
             f" a += *({test} ? &m->{one} : &m->Keys[0]); if (i == count) break; }}"
@@ -59,7 +59,10 @@ inline bool isSignalling(double x) { return __builtin_bit_cast(U64, x) << 1 >> 5
     def search(self) -> str:
         """The best element so far, of an array that the loop may write."""
         index = self.pick(["int", "U32", "U64", "long"])
-        at = self.pick(3 * ["p[{}]"] + ["p[{} ^ 1]", "p[3 - {}]", "items[{}].C", "reals[{}]"])
+        at = self.pick(
+            3 * ["p[{}]"]
+            + ["p[{} ^ 1]", "p[{} ^ (y & 3)]", "p[3 - {}]", "items[{}].C", "reals[{}]"]
+        )
         better = self.hint(f"{at.format('i')} {self.pick(['<', '>', '>='])} {at.format('best')}")
         update = self.pick(4 * ["best = i;"] + ["best = i - 1;", "{ best = i; a += i; }"])
         other = self.pick(4 * [""] + ["q[i] += x;", "*bytes = i;", "poke(q + 1, y);", "*q = ~*q;"])
@@ -67,7 +70,8 @@ inline bool isSignalling(double x) { return __builtin_bit_cast(U64, x) << 1 >> 5
             4 * [("x & 1", better)] + [("Valid & 8 ? 0 : 8", f"((Valid & 8) && {better})")]
         )
         return (
-            f"{{ {index} best = {start}; for ({index} i = 1; i <= ({index})count; ++i)"
+            f"{{ {index} best = {start}; {self.pick(['', ROLLED])}"
+            f" for ({index} i = 1; i <= ({index})count; ++i)"
             f" {{ if {test} {update} {other} }} a += best; }}"
         )
 
@@ -87,12 +91,13 @@ inline bool isSignalling(double x) { return __builtin_bit_cast(U64, x) << 1 >> 5
     def call(self, callee: str) -> str:
         place, value = self.pick(["p", "q", "p + 2"]), self.pick(["x", "y", "x * y", "7", "*q"])
         block = self.pick(["*items", "items[2]", "items[x & 3]"])
-        return callee.format(place=place, value=value, block=block, side=self.pick("01"))
+        side, either = self.pick("01"), self.pick(["poke", "peek"])
+        return callee.format(place=place, value=value, block=block, side=side, either=either)
 
     def calls(self) -> str:
         """Arms that make the same calls or copies, or nearly."""
         callees = ["poke({place}, {value});", "a += poke({place}, {value}) >> {side};"]
-        callees += ["a ^= peek({place}, {value});", "note({value});", "items[1] = {block};"]
+        callees += ["a ^= {either}({place}, {value});", "note({value});", "items[1] = {block};"]
         callees += ["blocks[2] = blocks[{side}];", "__builtin_memset(bytes, {value}, 3);"]
         around = 6 * [""] + ["*p = y;", "a += *q;", "q[1] ^= x;", "a += x / (y | 1);"]
         around += ["if (x & 8) note(y);", "*(volatile U32 *)q = x;"]

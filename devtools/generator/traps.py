@@ -5,7 +5,7 @@ or infinite, `m` is finite, `z` may be a quiet NaN, and `*p` is finite and not
 zero, but is there only if `have`.
 """
 
-from .dice import Writer, function, program
+from .dice import ROLLED, Writer, function, program
 
 # A condition, and what is safe under it. T is the type of the variables.
 PROTECTED = [
@@ -47,10 +47,8 @@ template <class T, class Work>
         forms += ["for (U32 i = 0; i != (k & 3); ++i) out[i] = {c} && (a >> i & 1) ? {x} : {y};"]
         loop = "{{ T r = 1; for (U32 i = 0; i != (k & 3); ++i) if (a >> i & 1) if {c} r %s= {x};"
         forms += [f"{loop % self.pick('+-*')} *out = r; }}}}"]
-        search = (
-            "{{ const T all[] = {{m, z, w, v}}; U64 best = 0; for (U64 i = 0; i != (k & 3) + 1;"
-        )
-        forms += [search + " ++i) if (all[i] > all[best]) best = i; a += best; }}"]
+        search = "for (U64 i = 0; i != (k & 3) + 1; ++i) best = out[i] > out[best] ? i : best;"
+        forms += [f"{{{{ U64 best = 0; out[a & 3] = z; {ROLLED} {search} a += best; }}}}"]
         return self.pick(forms).format(
             c=self.hint(condition), x=self.pick(operations), y=self.pick(["0", "m", "w", "1"])
         )
