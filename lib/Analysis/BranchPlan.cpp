@@ -272,6 +272,11 @@ Evidence BranchPlan::mergeTests(unsigned Index) {
   return Gain;
 }
 
+static bool isTestedAgain(const BranchMux &Mux) {
+  const Value *Cond = Mux.Head->getTerminator()->getOperand(0);
+  return !isa<Constant>(Cond) && !Cond->hasOneUse();
+}
+
 static bool choosesStride(const BranchMux &Mux, const LoopInfo &LI) {
   const Loop *L = LI.getLoopFor(Mux.Head);
   return L && any_of(findStrideMuxes(*L), [&](const Instruction *I) {
@@ -300,9 +305,11 @@ void BranchPlan::plan(unsigned Index) {
     Sum.addGuards(T);
   }
   // LLVM would have made a select of this for a reference, so it gets the price
-  // of that select.
-  E.Costs.LoadsField =
-      Sum.LoadsField && !Sum.NeedsBranchInLLVM && !E.Costs.KeepsJump;
+  // of that select. Jumps on a test that is made many times foretell each
+  // other, so code that is short of instruction fetch keeps those.
+  E.Costs.LoadsField = Sum.LoadsField && !Sum.NeedsBranchInLLVM &&
+                       !E.Costs.KeepsJump &&
+                       !(E.Costs.FrontendBound && isTestedAgain(Mux));
   const double GuardWork =
       Sum.GuardWork - (isFieldMux(E.Costs, E.Test) ? Sum.FieldGuardWork : 0);
   E.Costs.GuardWork = static_cast<float>(GuardWork);
