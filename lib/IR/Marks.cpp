@@ -20,8 +20,9 @@ using namespace muxopt;
 
 static constexpr StringLiteral MarkNames[] = {
     "muxopt.predictable", "muxopt.joined.test", "muxopt.merged.test",
-    "muxopt.stays.flat",  "muxopt.tentative",   "muxopt.guarded",
-    "muxopt.reference",   "muxopt.outcome",     "muxopt.dominant.value",
+    "muxopt.stays.flat",  "muxopt.tentative",   "muxopt.adapted",
+    "muxopt.guarded",     "muxopt.reference",   "muxopt.outcome",
+    "muxopt.calm",        "muxopt.far",         "muxopt.dominant.value",
     "muxopt.activity",    "muxopt.slice.ran",   "muxopt.site"};
 static_assert(std::size(MarkNames) == static_cast<size_t>(Mark::Site) + 1);
 static constexpr StringLiteral RequiredTag = "muxopt.required";

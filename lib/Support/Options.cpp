@@ -16,6 +16,7 @@ static constexpr StringLiteral PolicyNames[] = {"auto", "hinted", "branchless",
                                                 "off"};
 static constexpr StringLiteral StressNames[] = {"none", "flatten", "branch",
                                                 "random"};
+static constexpr StringLiteral ToggleNames[] = {"true", "false"};
 
 template <typename Enum>
 static Error parseEnum(StringRef Text, Enum &Value, StringRef What,
@@ -34,6 +35,9 @@ static Error parse(StringRef Text, Policy &Value) {
 static Error parse(StringRef Text, Stress &Value) {
   return parseEnum(Text, Value, "stress mode", StressNames);
 }
+static Error parse(StringRef Text, Toggle &Value) {
+  return parseEnum(Text.empty() ? "true" : Text, Value, "value", ToggleNames);
+}
 static Error parse(StringRef Text, uint64_t &Value) {
   return to_integer(Text, Value)
              ? Error::success()
@@ -49,6 +53,9 @@ static StringRef print(Policy P) {
 }
 static StringRef print(Stress S) {
   return StressNames[static_cast<unsigned>(S)];
+}
+static StringRef print(Toggle T) {
+  return ToggleNames[static_cast<unsigned>(T)];
 }
 static std::string print(uint64_t Number) { return utostr(Number); }
 static StringRef print(StringRef Text) { return Text; }
@@ -114,6 +121,12 @@ namespace {
 /// enumerations, it lists the valid values on an error.
 template <auto Member> struct ValueParser : cl::parser<std::string> {
   using cl::parser<std::string>::parser;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
+  cl::ValueExpected getValueExpectedFlagDefault() const {
+    return std::is_same_v<decltype(Member), Toggle Options::*>
+               ? cl::ValueOptional
+               : cl::ValueRequired;
+  }
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   bool parse(cl::Option &O, StringRef, StringRef Arg, std::string &) {
     Error E = ::parse(Arg, CommandLine.*Member);

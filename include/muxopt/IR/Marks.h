@@ -111,12 +111,16 @@ enum class Mark : uint8_t {
   /// A select that is to be its false value unless it becomes a branch. From
   /// `expose-gates`; `select-to-branch` removes it.
   Tentative,
+  /// Its hint is not the source's. From `adapt-loops`, for remarks.
+  Adapted,
   /// Floating point whose operands have a guard, so that it gets no second one.
   Guarded,
   /// An assumption of `note-references`; `bind-references` removes it.
   Reference,
-  /// These three are from `annotate`; see Measurements.h.
+  /// These are from `annotate`; see Measurements.h.
   Outcome,
+  Calm,
+  Far,
   DominantValue,
   Activity,
   /// A load of whether a slice has run: the slice's fingerprint, its work, a

@@ -18,6 +18,9 @@ enum class Policy : uint8_t { Auto, Hinted, Branchless, Off };
 /// For testing: overrides the cost model, never the legality rules.
 enum class Stress : uint8_t { None, Flatten, Branch, Random };
 
+/// An option that is on by default.
+enum class Toggle : uint8_t { On, Off };
+
 llvm::Expected<Policy> parsePolicy(llvm::StringRef Name);
 
 /// Options.def describes the members.
