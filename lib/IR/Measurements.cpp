@@ -69,8 +69,8 @@ void muxopt::setDominantValue(Instruction &I, DominantValue Dominant) {
           createNode(I.getContext(), Dominant.Odds, Dominant.Value));
 }
 
-std::optional<double> muxopt::getActivity(const Instruction &I) {
-  const MDNode *Node = getMark(I, Mark::Activity);
+static std::optional<double> getShare(const Instruction &I, Mark M) {
+  const MDNode *Node = getMark(I, M);
   const auto *Share =
       Node && Node->getNumOperands() == 1
           ? mdconst::dyn_extract_or_null<ConstantFP>(Node->getOperand(0))
@@ -80,11 +80,35 @@ std::optional<double> muxopt::getActivity(const Instruction &I) {
   return std::clamp(Share->getValue().convertToDouble(), 0.0, 1.0);
 }
 
-void muxopt::setActivity(Instruction &I, double Share) {
+static void setShare(Instruction &I, Mark M, double Share) {
   LLVMContext &Ctx = I.getContext();
-  setMark(I, Mark::Activity,
+  setMark(I, M,
           MDNode::get(Ctx, ConstantAsMetadata::get(
                                ConstantFP::get(Ctx, APFloat(Share)))));
+}
+
+std::optional<double> muxopt::getCalmShare(const Instruction &I) {
+  return getShare(I, Mark::Calm);
+}
+
+void muxopt::setCalmShare(Instruction &I, double Share) {
+  setShare(I, Mark::Calm, Share);
+}
+
+std::optional<double> muxopt::getFarShare(const Instruction &I) {
+  return getShare(I, Mark::Far);
+}
+
+void muxopt::setFarShare(Instruction &I, double Share) {
+  setShare(I, Mark::Far, Share);
+}
+
+std::optional<double> muxopt::getActivity(const Instruction &I) {
+  return getShare(I, Mark::Activity);
+}
+
+void muxopt::setActivity(Instruction &I, double Share) {
+  setShare(I, Mark::Activity, Share);
 }
 
 bool muxopt::neverRan(const Function &F) {

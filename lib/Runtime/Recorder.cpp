@@ -55,6 +55,18 @@ Recorder *Recorder::create() {
   return R;
 }
 
+/// Counts the executions in *calm* stretches, where a branch is all but never
+/// missed. A mean miss rate cannot tell phases of steady and of random data
+/// from data that is a little random throughout.
+void Recorder::SiteState::noteStretch(bool Missed, uint64_t Weight) {
+  constexpr unsigned Length = 256, MaxMisses = 4;
+  Misses += Missed;
+  if (++Runs != Length)
+    return;
+  Counts.Ones += Misses <= MaxMisses ? Length * Weight : 0;
+  Runs = Misses = 0;
+}
+
 void Recorder::visit(size_t Site, Role Kind, uint8_t Outcome,
                      uint64_t CountWeight, uint64_t ModelWeight) {
   SiteState &S = Sites[Site];
@@ -66,13 +78,15 @@ void Recorder::visit(size_t Site, Role Kind, uint8_t Outcome,
     return;
 
   const bool IsMux = Kind == Role::Mux || Kind == Role::Jump;
+  bool Missed = false;
   // A site that has only ever gone one way takes no room in a real predictor.
   if (S.Counts.True == 0 || S.Counts.True == S.Counts.Count) {
     S.Bias = S.LoneBias = Truth ? 8 : -8;
     S.Local = Truth ? ~uint64_t(0) : 0;
   } else {
     Effort += PredictionEffort << IsMux;
-    if (Lone.miss(Site, S.Local, S.LoneBias, Truth))
+    Missed = Lone.miss(Site, S.Local, S.LoneBias, Truth);
+    if (Missed)
       S.Counts.LoneMisses += ModelWeight;
     if (IsMux && Full.miss(Site, S.Local, S.Bias, Truth))
       S.Counts.Misses += ModelWeight;
@@ -83,6 +97,8 @@ void Recorder::visit(size_t Site, Role Kind, uint8_t Outcome,
     S.Local = S.Local << 1 | Truth;
   }
   S.Counts.Modeled += ModelWeight;
+  if (Kind == Role::Mux)
+    S.noteStretch(Missed, ModelWeight);
 }
 
 /// Predicts the successor's number one bit at a time.

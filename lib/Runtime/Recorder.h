@@ -41,6 +41,10 @@ private:
     format::Counters Counts;
     uint64_t Local;
     int8_t Bias, LoneBias;
+    /// In the present stretch.
+    uint16_t Runs, Misses;
+
+    void noteStretch(bool Missed, uint64_t Weight);
   };
 
   void process(uint64_t CountWeight, uint64_t ModelWeight);

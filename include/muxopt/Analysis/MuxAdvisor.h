@@ -43,6 +43,8 @@ public:
   bool isForced() const {
     return Rule == Policy::Branchless || Opts.StressMode != Stress::None;
   }
+  /// Whether the function is so large that it is taken to be generated code.
+  bool isHuge() const { return IsHuge; }
 
   /// Costs with only the surroundings of a mux in \p BB filled in.
   MuxCosts getContextCosts(const llvm::BasicBlock &BB);

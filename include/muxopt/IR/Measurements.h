@@ -49,6 +49,17 @@ struct DominantValue {
 std::optional<Outcome> getOutcome(const llvm::Instruction &I);
 void setOutcome(llvm::Instruction &I, Outcome Odds);
 
+/// The share of a condition's executions that fell in stretches where a branch
+/// on it was all but never missed. It is written `!muxopt.calm !{double 0.5}`.
+std::optional<double> getCalmShare(const llvm::Instruction &I);
+void setCalmShare(llvm::Instruction &I, double Share);
+
+/// The share of a load's executions that missed the nearer caches. It is
+/// written
+/// `!muxopt.far !{double 0.5}`.
+std::optional<double> getFarShare(const llvm::Instruction &I);
+void setFarShare(llvm::Instruction &I, double Share);
+
 std::optional<DominantValue> getDominantValue(const llvm::Instruction &I);
 void setDominantValue(llvm::Instruction &I, DominantValue Dominant);
 

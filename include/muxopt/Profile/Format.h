@@ -50,7 +50,8 @@ struct Counters {
   uint64_t Count;
   /// The condition was true, or the value was zero.
   uint64_t True;
-  /// The value was one.
+  /// The value was one. For a condition, the modeled executions that fell in
+  /// calm stretches, or 0 if an earlier MuxOpt recorded it.
   uint64_t Ones;
   /// The executions that the next two are counted over.
   uint64_t Modeled;
