@@ -8,6 +8,7 @@
 #include "muxopt/Profile/Passes.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Target/X86/Passes.h"
+#include "muxopt/Transforms/Adapt/Passes.h"
 #include "muxopt/Transforms/Idle/Passes.h"
 #include "muxopt/Transforms/Model/Passes.h"
 #include "muxopt/Transforms/Mux/Passes.h"
@@ -43,6 +44,7 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
   FPM.addPass(GuardFloatsPass<false>());
   if (HasProfile && Opts.ModelRewrites)
     FPM.addPass(ReloadPass());
+  FPM.addPass(AdaptLoopsPass());
   FPM.addPass(IfConvertPass());
   FPM.addPass(WeighEnablesPass());
   if (Opts.ModelRewrites) {

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "muxopt/Analysis/AdaptPlan.h"
 #include "muxopt/Analysis/BranchPlan.h"
 #include "muxopt/Analysis/Idle/IdlePlan.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
@@ -17,6 +18,7 @@
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Target/X86/CmovPolicy.h"
 #include "muxopt/Target/X86/Passes.h"
+#include "muxopt/Transforms/Adapt/Passes.h"
 #include "muxopt/Transforms/Idle/Passes.h"
 #include "muxopt/Transforms/Model/Passes.h"
 #include "muxopt/Transforms/Mux/Passes.h"

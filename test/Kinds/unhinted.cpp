@@ -1,5 +1,5 @@
 // Ordinary code with no hint: each mux gets the form that its shape suggests.
-// RUN: %cxx -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -I%inputs -S -o - %s | %jumps %s
+// RUN: %cxx -O2 -fmux-adapt=false -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -I%inputs -S -o - %s | %jumps %s
 // RUN: %agrees %s
 
 #include "Check.h"
