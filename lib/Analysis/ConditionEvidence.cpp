@@ -23,6 +23,9 @@ Evidence muxopt::getEvidence(const Instruction &Site, const LoopInfo &LI) {
   const double Total = std::accumulate(Weights.begin(), Weights.end(), 0.0);
   const double Prob = Total > 0 ? Weights.front() / Total : 0.5;
   const Hint H = getHint(Site);
+  if (H != Hint::None && hasMark(Site, Mark::Adapted))
+    return {Prob, H == Hint::Predictable ? 0 : 0.5, Evidence::UserHint,
+            "is in a loop that chooses as it runs"};
   if (H == Hint::Predictable)
     return {Prob, 0, Evidence::UserHint, "is hinted predictable"};
   if (H != Hint::None)
