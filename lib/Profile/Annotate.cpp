@@ -97,6 +97,14 @@ static DominantValue findDominantValue(const Instruction &I,
       ConstantInt::get(Ty, 1)};
 }
 
+static void attachOutcome(Instruction &I, const Counters &Counts) {
+  const Evidence E = getEvidence(Counts);
+  setOutcome(I, {E.Prob, E.Miss});
+  if (Counts.Ones && Counts.Modeled && Counts.LoneMisses)
+    setCalmShare(I, static_cast<double>(Counts.Ones) /
+                        static_cast<double>(Counts.Modeled));
+}
+
 /// Returns whether any site ran often enough.
 static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
   bool IsMeasured = false;
@@ -104,11 +112,10 @@ static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
     if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
       continue;
     if (S.Kind != SiteKind::Value) {
-      const Evidence E = getEvidence(*C);
-      setOutcome(*S.Inst, {E.Prob, E.Miss});
+      attachOutcome(*S.Inst, *C);
       IsMeasured = true;
       for (Instruction *Select : S.Selects)
-        setOutcome(*Select, {E.Prob, E.Miss});
+        attachOutcome(*Select, *C);
     } else if (DominantValue Dominant = findDominantValue(*S.Inst, *C);
                Dominant.Odds.Prob >= param::MinDominantProb) {
       setDominantValue(*S.Inst, Dominant);
