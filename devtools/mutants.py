@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constant_time, fuzz_programs
-from .generator import FREED, GENERAL, IDLE, RETYPED, SHAPES, TRAPS, Kind
+from .generator import FREED, GENERAL, IDLE, LOOPS, RETYPED, SHAPES, TRAPS, Kind
 from .settings import DEFAULT, PROFILED, RANDOM_SLICES, WITH_APX, Setting, stressed
 
 
@@ -34,6 +34,7 @@ AFTER_FREE = Programs(FREED, DEFAULT)
 TRAPPING = Programs(TRAPS, FLATTEN.setting)
 MODELS = Programs(SHAPES, PROFILED)
 SLICES = Programs(IDLE, RANDOM_SLICES)
+ADAPTING = Programs(LOOPS, stressed("random", "-O2"))
 
 
 class Mutant(NamedTuple):
@@ -87,6 +88,10 @@ MUTANTS = [
     Mutant("stand-in floats cannot trap", "Transforms/Mux/FloatGuard", "OnZero ? 0 : 1", "0", TRAPPING),
     Mutant("masks stay masks", "Analysis/MuxAdvisor", "!Opts.BranchOnMasks && !IsHinted && !IsPlainTest && !isChoice(Select)", "false", Secrets()),
     Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
+    Mutant("masks are not recorded", "Analysis/AdaptPlan", "&& isChoice(*Select)", "", Secrets()),
+    Mutant("probes run no protected float", "Analysis/AdaptPlan", "return I && mayTrapInFloat(*I);", "return false;", ADAPTING),
+    Mutant("each copy leaves its own values", "Transforms/Adapt/AdaptLoops", "Mapped ? Mapped : V", "V", ADAPTING),
+    Mutant("a pause takes a backedge", "Transforms/Adapt/AdaptLoops", "B.CreateSub(get(Rest), B.getInt64(1))", "get(Rest)", ADAPTING),
 ]  # fmt: skip
 
 PRINTS, BASES = "Analysis/Idle/Footprints", "Analysis/Idle/SegmentBases"

@@ -11,6 +11,7 @@ from .dice import Writer
 from .freed import FreedWriter
 from .general import GeneralWriter
 from .idle import IdleWriter
+from .loops import LoopWriter
 from .retyped import RetypedWriter
 from .shapes import ShapeWriter
 from .short import ShortWriter
@@ -32,7 +33,8 @@ RETYPED = Kind("retyped", RetypedWriter, excusable=True)
 SHORT = Kind("short", ShortWriter, excusable=True)
 TRAPS = Kind("traps", TrapWriter, excusable=True)
 IDLE = Kind("idle", IdleWriter)
-KINDS = [GENERAL, SHAPES, FREED, RETYPED, SHORT, TRAPS, IDLE]
+LOOPS = Kind("loops", LoopWriter)
+KINDS = [GENERAL, SHAPES, FREED, RETYPED, SHORT, TRAPS, IDLE, LOOPS]
 
 
 def generate(seeds: Iterable[int], kind: Kind = GENERAL) -> str:
