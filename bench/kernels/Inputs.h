@@ -16,6 +16,12 @@ inline constexpr std::string_view KernelNames[] = {
     "heap",     "tree",   "floats",      "carried",   "nullable",
     "exchange", "split",  "conjunction", "histogram", "decode"};
 
+/// Whether a kernel uses only the elements from 0 to Data::Size of each array.
+inline bool isElementwise(std::string_view Kernel) {
+  return Kernel != "merge" && Kernel != "search" && Kernel != "heap" &&
+         Kernel != "tree" && Kernel != "histogram" && Kernel != "decode";
+}
+
 struct Pattern {
   std::string_view Name;
   /// The condition is false once in this many times.
