@@ -141,7 +141,7 @@ TEST_F(Analysis, OnlyAConditionOnTheChainLengthensIt) {
     })");
   DominatorTree DT(F);
   LoopInfo LI(DT);
-  LoopCriticalPath R(**LI.begin(), LI, TTI);
+  LoopCriticalPath R((*LI.begin())->getBlocks(), DT, TTI);
   const Merge Wrap{get("s"), get("s")->getOperand(1), get("next")};
   EXPECT_DOUBLE_EQ(R.getFlatCycles(Wrap, get("wraps"), 0), 3);
   EXPECT_DOUBLE_EQ(R.getFlatCycles(Wrap, F.getArg(0), 0), 2);

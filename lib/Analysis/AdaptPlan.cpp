@@ -123,7 +123,6 @@ private:
   SmallVector<Instruction *> getTests(unsigned Mux) const;
   void addBranches(BasicBlock &BB);
   void addSelects(BasicBlock &BB);
-  bool hasCursor() const;
   double getShareOfFunction() const;
   bool runsBriefly(const AdaptiveLoop &Plan) const;
   const SCEV *countBackedges() const;
@@ -240,39 +239,6 @@ void LoopPlanner::addSelects(BasicBlock &BB) {
   }
 }
 
-/// Whether \p V is \p Cursor after some small steps.
-static bool isStepFrom(const Value *V, const PHINode &Cursor,
-                       unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  if (V == &Cursor || Depth == MaxDepth)
-    return V == &Cursor;
-  auto Follows = [&](const Value *X) {
-    return isStepFrom(X, Cursor, Depth + 1);
-  };
-  if (const auto *Phi = dyn_cast<PHINode>(V))
-    return Phi->getParent() != Cursor.getParent() &&
-           all_of(Phi->incoming_values(), Follows);
-  if (const auto *Select = dyn_cast<SelectInst>(V))
-    return all_of(drop_begin(Select->operand_values()), Follows);
-  // A step is one of a few constants, or a length that the data gives.
-  auto IsSmall = [](const Value *X) {
-    return mayBeMask(*X) || mustDependOn(X, IsaPred<LoadInst>);
-  };
-  if (const auto *GEP = dyn_cast<GetElementPtrInst>(V))
-    return all_of(GEP->indices(), IsSmall) && Follows(GEP->getPointerOperand());
-  const Value *A = nullptr, *B = nullptr;
-  return match(V, m_AddLike(m_Value(A), m_Value(B))) &&
-         ((IsSmall(B) && Follows(A)) || (IsSmall(A) && Follows(B)));
-}
-
-/// Whether the loop works through its data step by step. One that does not,
-/// such as a search by halving or the descent of a tree, takes few iterations.
-bool LoopPlanner::hasCursor() const {
-  return any_of(L.getHeader()->phis(), [&](const PHINode &Phi) {
-    return isStepFrom(Phi.getIncomingValueForBlock(L.getLoopLatch()), Phi);
-  });
-}
-
 /// The loop's share of the instructions that a call of the function runs.
 double LoopPlanner::getShareOfFunction() const {
   const BlockFrequencyInfo &BFI = get<BlockFrequencyAnalysis>();
@@ -294,8 +260,11 @@ bool LoopPlanner::runsBriefly(const AdaptiveLoop &Plan) const {
       L.isOutermost() ? Plan.Times.MinRun : param::MinNestedTrips;
   const unsigned Most =
       get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(&L);
-  return (Most && Most < Needed) ||
-         (L.isOutermost() && !Plan.Backedges && !hasCursor()) ||
+  const bool IsOneSearch =
+      L.isOutermost() && !Plan.Backedges &&
+      none_of(L.getHeader()->phis(),
+              [&](const PHINode &Phi) { return isCursor(Phi, L); });
+  return (Most && Most < Needed) || IsOneSearch ||
          getLoopEstimatedTripCount(&L).value_or(Needed) < Needed;
 }
 

@@ -98,7 +98,10 @@ StringRef MuxAdvisor::getReasonToStayFlat(const SelectInst &Select,
     return "the policy is branchless";
   if (Rule == Policy::Hinted && E.Source == Evidence::Heuristic)
     return "it has no hint";
-  if (!mayPreferBranch(E))
+  // Even a jump that is often missed starts the next cache miss early.
+  const LoopCriticalPath *Path = Paths.get(*Select.getParent());
+  if (!mayPreferBranch(E) &&
+      !(E.Source == Evidence::Profile && Path && Path->hasFarLoad()))
     return "a jump would often be missed";
   if (E.Source != Evidence::Profile && Select.getType()->isIntegerTy(1))
     return "it is logic on flags";

@@ -43,7 +43,10 @@ Estimate muxopt::estimate(const MuxCosts &Costs, const Evidence &E,
   }
   // A miss is found only when the condition is ready, so it also pays for the
   // chain that a right prediction would have skipped.
-  const double MissCycles = Target.MissPenalty + param::RefillCycles + Chain;
+  double MissCycles = Target.MissPenalty + param::RefillCycles + Chain;
+  // Most of what a larger loop is charged is a guard, which comes after that.
+  if (!Costs.InTightLoop && Costs.GuardWork > 0)
+    MissCycles -= std::min<double>(Costs.ChainCycles, param::LoadCycles);
   return {((Needed + Jumps) / Width) - Costs.NestedCycles + (Miss * MissCycles),
           ((Work + Costs.MergeWork + Costs.GuardWork) / Width) + Chain};
 }

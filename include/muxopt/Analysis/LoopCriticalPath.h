@@ -14,9 +14,13 @@
 #include <vector>
 
 namespace llvm {
+class BranchInst;
+class DominatorTree;
 class Instruction;
+class LoadInst;
 class Loop;
 class LoopInfo;
+class PHINode;
 class TargetTransformInfo;
 class Value;
 } // namespace llvm
@@ -34,11 +38,23 @@ struct Merge {
 /// loop.
 bool isTightLoop(const llvm::Loop &L);
 
+/// Whether \p Phi, in the header of \p L, only ever takes small steps. One that
+/// does not, as in a search or the descent of a tree, may jump anywhere.
+bool isCursor(const llvm::PHINode &Phi, const llvm::Loop &L);
+
+/// Whether the address of \p Load may jump on the outcome of a mux in an
+/// earlier iteration of \p L.
+bool isSteered(const llvm::LoadInst &Load, const llvm::Loop &L);
+
 /// Estimates the cycles that one iteration of a loop takes because of values
-/// that it needs from the iteration before.
+/// that it needs from the iteration before, in registers or at fixed addresses.
+/// A loop inside it is taken to run once.
 class LoopCriticalPath {
 public:
-  LoopCriticalPath(llvm::Loop &L, const llvm::LoopInfo &LI,
+  /// \p Blocks are those of a loop or of an irreducible cycle, the header
+  /// first.
+  LoopCriticalPath(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+                   const llvm::DominatorTree &DT,
                    const llvm::TargetTransformInfo &TTI);
 
   /// Cycles for an iteration if \p Merges wait for \p Cond and then \p Delay
@@ -48,8 +64,20 @@ public:
   /// Cycles for an iteration if the condition is guessed right, and is true
   /// with probability \p Prob.
   double getBranchCycles(llvm::ArrayRef<Merge> Merges, double Prob) const;
+  /// How much later than behind a branch the flat \p Merges are ready, if they
+  /// feed \p Cond in a later iteration. Unlike the two above, this does not ask
+  /// whether that chain is the loop's longest.
+  double getRecurrenceCycles(llvm::ArrayRef<Merge> Merges,
+                             const llvm::Value *Cond, double Delay,
+                             double Prob) const;
+  /// What the arms of \p Br store for a later load, as outputs of its mux. The
+  /// side that keeps the old contents has the store itself for a value.
+  llvm::SmallVector<Merge> getStoredMerges(const llvm::BranchInst &Br) const;
+
   /// The operations in the loop.
   double getLoopWork() const { return Work; }
+  /// Whether training saw a load of it miss the nearer caches.
+  bool hasFarLoad() const { return HasFarLoad; }
 
 private:
   struct Node {
@@ -58,18 +86,31 @@ private:
     bool IsPhi;
     llvm::SmallVector<unsigned, 2> Inputs;
   };
-  template <typename Fn>
-  double simulate(llvm::ArrayRef<Merge> Merges, Fn MergeTime) const;
+  using Times = llvm::SmallVector<double, 64>;
+  /// When the two sides of \p M are ready.
+  std::pair<double, double> getSides(const Merge &M, const Times &Ready) const;
+  double getFlatTime(const Merge &M, const llvm::Value *Cond, double Delay,
+                     const Times &Ready) const;
+  double getBranchTime(const Merge &M, double Prob, const Times &Ready) const;
+  /// Leaves in \p Ready when each node was ready in the last iteration.
+  double simulate(llvm::ArrayRef<Merge> Merges,
+                  llvm::function_ref<double(const Merge &)> GetTime,
+                  Times &Ready) const;
 
-  /// Node 0 stands for everything outside the loop. The header's phis follow.
+  /// Node 0 stands for everything outside the loop. What is carried follows:
+  /// the cells of memory, and then the header's phis.
   std::vector<Node> Nodes;
   unsigned NumCarried = 0;
   llvm::DenseMap<const llvm::Value *, unsigned> Numbers;
+  /// For each store to a cell, the node of the contents that it replaces.
+  llvm::DenseMap<const llvm::Value *, unsigned> Replaced;
+  /// When each node is ready with every mux in its present form.
+  Times Present;
   double Work = 0;
+  bool HasFarLoad = false;
 };
 
-/// The critical paths of a function's tight loops, each worked out on first
-/// use.
+/// The critical paths of a function's loops, each worked out on first use.
 class CriticalPaths {
 public:
   CriticalPaths(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
@@ -86,9 +127,15 @@ public:
   void print(llvm::raw_ostream &OS, llvm::Function &F);
 
 private:
+  /// That of the innermost cycle around \p BB, unless it is too large.
+  const LoopCriticalPath *getCycle(const llvm::BasicBlock &BB);
+
+  llvm::Function &F;
+  llvm::FunctionAnalysisManager &FAM;
   const llvm::LoopInfo &LI;
-  const llvm::TargetTransformInfo &TTI;
-  llvm::DenseMap<const llvm::Loop *, std::unique_ptr<LoopCriticalPath>> Paths;
+  /// By header.
+  llvm::DenseMap<const llvm::BasicBlock *, std::unique_ptr<LoopCriticalPath>>
+      Tight, Cycles;
 };
 
 using CriticalPathAnalysis = FunctionAnalysis<CriticalPaths>;
