@@ -111,7 +111,9 @@ static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
   for (auto [S, C] : zip_equal(All, Counts)) {
     if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
       continue;
-    if (S.Kind != SiteKind::Value) {
+    if (S.Kind == SiteKind::Load) {
+      setFarShare(*S.Inst, getEvidence(*C).Prob);
+    } else if (S.Kind != SiteKind::Value) {
       attachOutcome(*S.Inst, *C);
       IsMeasured = true;
       for (Instruction *Select : S.Selects)
@@ -221,8 +223,16 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
   for (auto &[F, All] : Subjects) {
     if (Recorded.getFormat(getProfileName(*F), F->hasLocalLinkage()) == 1)
       All = findFormat1Sites(*F, FAM);
-    HasChanges |= !Recorded.isUnchanged(
-        getProfileName(*F), F->hasLocalLinkage(), getFingerprints(All));
+    auto IsUnchanged = [&, F = F](ArrayRef<Site> Some) {
+      return Recorded.isUnchanged(getProfileName(*F), F->hasLocalLinkage(),
+                                  getFingerprints(Some));
+    };
+    // Earlier versions recorded no loads.
+    ArrayRef<Site> Older = ArrayRef(All).take_until(
+        [](const Site &S) { return S.Kind == SiteKind::Load; });
+    if (Older.size() != All.size() && IsUnchanged(Older))
+      All.erase(All.begin() + Older.size(), All.end());
+    HasChanges |= !IsUnchanged(All);
   }
   if (HasChanges) {
     if (Error E = Data->load([](uint64_t) { return true; }))

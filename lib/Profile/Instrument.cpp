@@ -77,6 +77,8 @@ static bool staysJump(const MuxNote &Note) {
 }
 
 static Role getRole(const Site &S, const MuxNote *Note) {
+  if (S.Kind == SiteKind::Load)
+    return Role::Byte;
   if (S.Kind == SiteKind::Value || S.Kind == SiteKind::Slice)
     return S.Inst->getType()->getIntegerBitWidth() <= 8 ? Role::Byte
                                                         : Role::IsZero;
@@ -120,6 +122,8 @@ void Instrumenter::addProbes(Instruction &I, unsigned Index, bool IsOpposite,
   IRBuilder<> B(&I);
   if (is_contained({SiteKind::Value, SiteKind::Slice}, Unit.Kinds[Index])) {
     Probes.push_back({I.getNextNode(), &I, Index});
+  } else if (Unit.Kinds[Index] == SiteKind::Load) {
+    Probes.push_back({&I, emitCacheModel(cast<LoadInst>(I)), Index});
   } else if (auto *Switch = dyn_cast<SwitchInst>(&I)) {
     SmallVector<BasicBlock *> Succs = getDistinctSuccessors(*Switch);
     Table[Index].Length = Succs.size() - 1;

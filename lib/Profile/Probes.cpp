@@ -196,6 +196,31 @@ void muxopt::emitProbes(Function &F, ArrayRef<Probe> Probes,
   FunctionInstrumenter(F, TableVar, Table).run(Probes);
 }
 
+/// The model is direct-mapped, and holds 1 MiB. Threads share it, and it sees
+/// only the loads that are sites.
+Value *muxopt::emitCacheModel(LoadInst &Load) {
+  constexpr unsigned LineBits = 6, IndexBits = 14;
+  IRBuilder<> B(&Load);
+  auto *Ty = ArrayType::get(B.getInt32Ty(), 1 << IndexBits);
+  GlobalVariable *Tags =
+      Load.getModule()->getOrInsertGlobal("__muxopt_lines", Ty);
+  Tags->setInitializer(Constant::getNullValue(Ty));
+  Tags->setLinkage(GlobalValue::LinkOnceODRLinkage);
+  Tags->setVisibility(GlobalValue::HiddenVisibility);
+  Tags->setComdat(Load.getModule()->getOrInsertComdat(Tags->getName()));
+
+  Value *Line = B.CreateLShr(
+      B.CreatePtrToInt(Load.getPointerOperand(), B.getInt64Ty()), LineBits);
+  Value *Index = B.CreateLShr(B.CreateMul(Line, B.getInt64(0x9e3779b97f4a7c15)),
+                              64 - IndexBits);
+  Value *Slot = B.CreateGEP(B.getInt32Ty(), Tags, Index);
+  Value *Tag = B.CreateTrunc(Line, B.getInt32Ty());
+  LoadInst *Old = B.CreateLoad(B.getInt32Ty(), Slot);
+  Old->setAtomic(AtomicOrdering::Monotonic);
+  B.CreateStore(Tag, Slot)->setAtomic(AtomicOrdering::Monotonic);
+  return B.CreateICmpEQ(Old, Tag);
+}
+
 void muxopt::emitSaves(Module &M) {
   for (Function &F : M)
     for (Instruction &I : instructions(F))

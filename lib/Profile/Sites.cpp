@@ -7,6 +7,7 @@
 #include "muxopt/Profile/Sites.h"
 #include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/ImplicitSelects.h"
+#include "muxopt/Analysis/LoopCriticalPath.h"
 #include "muxopt/IR/Policy.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -169,14 +170,24 @@ Sites::Sites(Function &F, const LoopInfo &LI, bool WithValues) {
     for (size_t Target = 0; Target != Succs; ++Target)
       Add(SiteKind::Case, *Switch, combine(Fingerprint, Target));
   }
+  // An instruction holds one site, and a load may already be that of a value.
+  if (WithValues)
+    return;
+  for (const Loop *L : LI.getLoopsInPreorder())
+    if (isTightLoop(*L))
+      for (BasicBlock *BB : L->blocks())
+        for (Instruction &I : *BB)
+          if (auto *Load = dyn_cast<LoadInst>(&I);
+              Load && !Load->getPointerAddressSpace() && isSteered(*Load, *L))
+            Add(SiteKind::Load, I, getValueFingerprint(I));
 }
 
 Sites::Sites(Function &F, FunctionAnalysisManager &FAM)
     : Sites(F, FAM.getResult<LoopAnalysis>(F), getOptions(F).ProfileValues) {}
 
 void Sites::print(raw_ostream &OS, Function &) const {
-  static constexpr StringLiteral Kinds[] = {"branch", "select", "switch",
-                                            "case", "value"};
+  static constexpr StringLiteral Kinds[] = {
+      "branch", "select", "switch", "case", "value", "slice", "load"};
   for (const Site &S : *this)
     OS << "  " << Kinds[static_cast<size_t>(S.Kind)] << ' '
        << format_hex(S.Fingerprint, 10) << *S.Inst << '\n';

@@ -114,7 +114,7 @@ private:
 template <typename IO, typename Info>
 static void transferSites(IO &Stream, Info &Unit) {
   Stream.list(Unit.Kinds, [&](auto &Kind) {
-    Stream.number(Kind, static_cast<uint64_t>(SiteKind::Slice));
+    Stream.number(Kind, static_cast<uint64_t>(SiteKind::Load));
   });
   Stream.list(Unit.Fingerprints, [&](auto &Hash) { Stream.hash(Hash); });
 }

@@ -14,6 +14,7 @@ namespace llvm {
 class Function;
 class GlobalVariable;
 class Instruction;
+class LoadInst;
 class Module;
 class Value;
 } // namespace llvm
@@ -33,6 +34,10 @@ struct Probe {
 void emitProbes(llvm::Function &F, llvm::ArrayRef<Probe> Probes,
                 llvm::GlobalVariable &TableVar,
                 llvm::MutableArrayRef<record::Site> Table);
+
+/// Emits, before \p Load, a look-up of its address in a model of the nearer
+/// caches. Returns whether it is there.
+llvm::Value *emitCacheModel(llvm::LoadInst &Load);
 
 /// Saves the run before each call that ends the process without destructors.
 void emitSaves(llvm::Module &M);

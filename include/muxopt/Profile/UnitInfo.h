@@ -31,6 +31,9 @@ enum class SiteKind : uint8_t {
   /// Whether a slice was awake, each time that its segment was tracked. A
   /// segment's slices are listed as a function of their own.
   Slice,
+  /// Whether a load that a mux steers missed a model of the nearer caches.
+  /// These come last in their function.
+  Load,
 };
 
 inline bool isMux(SiteKind Kind) { return Kind <= SiteKind::Switch; }
