@@ -2,14 +2,17 @@
 
 import argparse
 import sys
+from pathlib import Path
 
-from . import bench_kernels, bench_model, bench_predictor, bench_programs, scale
+from . import bench_choices, bench_kernels, bench_model, bench_predictor, bench_programs, scale
 from .common import Failure
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
-    parser.add_argument("suite", choices=["kernels", "programs", "model", "predictor", "scale"])
+    parser.add_argument(
+        "suite", choices=["kernels", "short", "choices", "programs", "model", "predictor", "scale"]
+    )
     parser.add_argument("--rounds", type=int, default=5, help="runs of each build")
     parser.add_argument("--only", default=".*", metavar="REGEX", help="what to time")
     parser.add_argument("--trained", action="store_true", help="compare with profiles")
@@ -18,10 +21,15 @@ def main() -> None:
     parser.add_argument("--peripherals", type=int, default=0, help="its mostly idle devices")
     parser.add_argument("--gates", type=int, default=0, help="its gated clocks")
     parser.add_argument("--size", type=int, default=100_000, help="muxes in a huge function")
+    parser.add_argument("--loops", type=Path, metavar="DIR", help="self-timing C files to judge")
     args = parser.parse_args()
     try:
         if args.suite == "kernels":
             bench_kernels.main(args.rounds, args.only, args.trained)
+        elif args.suite == "short":
+            bench_kernels.main_short(args.rounds, args.only)
+        elif args.suite == "choices":
+            bench_choices.main(args.rounds, args.only, args.loops)
         elif args.suite == "model":
             design = bench_model.Design(args.cores, args.peripherals, args.gates)
             bench_model.main(args.rounds, design, args.trained)

@@ -1,6 +1,7 @@
 """Times the loops of bench/kernels on four kinds of data."""
 
 import json
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -9,6 +10,7 @@ from .common import BUILD, ROOT, folder, parallel, print_table, run
 from .toolchains import GCC, MUXOPT, NEVER_PREDICTABLE, NO_CONVERTER, STOCK, Toolchain
 
 PATTERNS = ["random50", "random90", "periodic50", "periodic90"]
+LENGTHS = [4, 16, 256, 1024, 4096]
 DRIVER = BUILD / "bin" / "kernel-driver"
 TRAINING_SEED, TIMING_SEED = "1", "2"
 
@@ -17,6 +19,7 @@ UNTRAINED = {
     "no-converter": STOCK.plus(*NO_CONVERTER, *NEVER_PREDICTABLE),
     "gcc": GCC,
     "muxopt": MUXOPT,
+    "no-adapt": MUXOPT.plus("-fmux-adapt=false"),
     "clang+hints": STOCK.plus("-DHINTED"),
     "muxopt+hints": MUXOPT.plus("-DHINTED"),
 }
@@ -28,6 +31,7 @@ FORMS = {
 RATIOS = [
     ("muxopt+hints", "clang+hints"),
     ("muxopt", "clang"),
+    ("no-adapt", "clang"),
     ("muxopt", "no-converter"),
     ("muxopt", "gcc"),
     ("muxopt", "pgo"),
@@ -46,20 +50,32 @@ def build(name: str, chain: Toolchain) -> Path:
     return library
 
 
-def train(pattern: str) -> dict[str, Toolchain]:
-    def once(chain: Toolchain, env: dict[str, str]) -> None:
-        library = build("training", chain)
-        run([DRIVER, TRAINING_SEED, pattern, f"training={library}"], env=env)
+def _train_on(pattern: str, chain: Toolchain, env: dict[str, str]) -> None:
+    run([DRIVER, TRAINING_SEED, pattern, f"training={build('training', chain)}"], env=env)
 
-    home = folder("kernels")
+
+def train_muxopt(base: Toolchain, pattern: str) -> Toolchain:
+    profile = folder("kernels") / "kernels.muxprof"
+    return toolchains.train_muxopt(base, profile, partial(_train_on, pattern))
+
+
+def train(pattern: str) -> dict[str, Toolchain]:
     return {
-        "pgo": STOCK.plus(toolchains.train_pgo(home, once)),
-        "trained": toolchains.train_muxopt(MUXOPT, home / "kernels.muxprof", once),
+        "pgo": STOCK.plus(toolchains.train_pgo(folder("kernels"), partial(_train_on, pattern))),
+        "trained": train_muxopt(MUXOPT, pattern),
     }
 
 
+def build_all(chains: dict[str, Toolchain]) -> list[str]:
+    """The driver's arguments for these builds."""
+    return parallel(lambda name: f"{name}={build(name, chains[name])}", chains)
+
+
 def measure(pattern: str, chains: dict[str, Toolchain], rounds: int, only: str) -> Times:
-    libraries = parallel(lambda name: f"{name}={build(name, chains[name])}", chains)
+    return time_all(pattern, build_all(chains), rounds, only)
+
+
+def time_all(pattern: str, libraries: list[str], rounds: int, only: str) -> Times:
     options = [
         "--benchmark_format=json",
         "--benchmark_enable_random_interleaving",
@@ -109,3 +125,18 @@ def main(rounds: int, only: str, trained: bool) -> None:
             loss = row["trained"] / min(row[form] for form in FORMS) - 1
             if loss > 0.05:
                 print(f"{kernel} on {pattern}: {loss:.0%} behind its better form")
+
+
+def main_short(rounds: int, only: str) -> None:
+    """What adapting costs and gains when each call gets few elements."""
+    chains = {name: UNTRAINED[name] for name in ["muxopt", "no-adapt"]}
+    libraries = build_all(chains)
+
+    def speedup(pattern: str, length: int) -> str:
+        rows = time_all(f"{pattern}/{length}", libraries, rounds, only).values()
+        return f"{geometric_mean(row['no-adapt'] / row['muxopt'] for row in rows):.2f}"
+
+    print_table(
+        ["Elements in a call", *PATTERNS],
+        [[str(n), *(speedup(pattern, n) for pattern in PATTERNS)] for n in LENGTHS],
+    )
