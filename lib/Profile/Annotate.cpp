@@ -112,7 +112,8 @@ static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
     if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
       continue;
     if (S.Kind == SiteKind::Load) {
-      setFarShare(*S.Inst, getEvidence(*C).Prob);
+      if (const double Far = getEvidence(*C).Prob; Far >= param::MinFarShare)
+        setFarShare(*S.Inst, Far);
     } else if (S.Kind != SiteKind::Value) {
       attachOutcome(*S.Inst, *C);
       IsMeasured = true;
