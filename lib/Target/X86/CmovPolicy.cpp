@@ -16,6 +16,7 @@
 #include "muxopt/Target/X86/CmovPolicy.h"
 #include "muxopt/IR/Marks.h"
 #include "muxopt/Support/Options.h"
+#include "muxopt/Target/X86/FlagDependences.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -110,4 +111,5 @@ void muxopt::addCmovPolicy(TargetMachine &TM, TargetPassConfig &Config,
       PassRegistry::getPassRegistry()->getPassInfo(StringRef("x86-isel"));
   Config.insertPass(&AtomicExpandID, new LateDecision(TM, Decide));
   Config.insertPass(ISel->getTypeInfo(), new CmovPolicy());
+  Config.insertPass(&ExpandPostRAPseudosID, createFlagDependenceBreaker());
 }
