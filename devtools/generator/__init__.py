@@ -12,6 +12,7 @@ from .forms import FormWriter
 from .freed import FreedWriter
 from .general import GeneralWriter
 from .idle import IdleWriter
+from .loops import LoopWriter
 from .retyped import RetypedWriter
 from .shapes import ShapeWriter
 from .short import ShortWriter
@@ -34,7 +35,8 @@ RETYPED = Kind("retyped", RetypedWriter, excusable=True)
 SHORT = Kind("short", ShortWriter, excusable=True)
 TRAPS = Kind("traps", TrapWriter, excusable=True)
 IDLE = Kind("idle", IdleWriter)
-KINDS = [GENERAL, SHAPES, FORMS, FREED, RETYPED, SHORT, TRAPS, IDLE]
+LOOPS = Kind("loops", LoopWriter)
+KINDS = [GENERAL, SHAPES, FORMS, FREED, RETYPED, SHORT, TRAPS, IDLE, LOOPS]
 
 
 def generate(seeds: Iterable[int], kind: Kind = GENERAL) -> str:

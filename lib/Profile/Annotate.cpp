@@ -97,18 +97,28 @@ static DominantValue findDominantValue(const Instruction &I,
       ConstantInt::get(Ty, 1)};
 }
 
+static void attachOutcome(Instruction &I, const Counters &Counts) {
+  const Evidence E = getEvidence(Counts);
+  setOutcome(I, {E.Prob, E.Miss});
+  if (Counts.Ones && Counts.Modeled && Counts.LoneMisses)
+    setCalmShare(I, static_cast<double>(Counts.Ones) /
+                        static_cast<double>(Counts.Modeled));
+}
+
 /// Returns whether any site ran often enough.
 static bool attachMeasurements(ArrayRef<Site> All, SiteCounts Counts) {
   bool IsMeasured = false;
   for (auto [S, C] : zip_equal(All, Counts)) {
     if (!C || C->Count < param::MinExecutions || S.Kind == SiteKind::Case)
       continue;
-    if (S.Kind != SiteKind::Value) {
-      const Evidence E = getEvidence(*C);
-      setOutcome(*S.Inst, {E.Prob, E.Miss});
+    if (S.Kind == SiteKind::Load) {
+      if (const double Far = getEvidence(*C).Prob; Far >= param::MinFarShare)
+        setFarShare(*S.Inst, Far);
+    } else if (S.Kind != SiteKind::Value) {
+      attachOutcome(*S.Inst, *C);
       IsMeasured = true;
       for (Instruction *Select : S.Selects)
-        setOutcome(*Select, {E.Prob, E.Miss});
+        attachOutcome(*Select, *C);
     } else if (DominantValue Dominant = findDominantValue(*S.Inst, *C);
                Dominant.Odds.Prob >= param::MinDominantProb) {
       setDominantValue(*S.Inst, Dominant);
@@ -214,8 +224,16 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
   for (auto &[F, All] : Subjects) {
     if (Recorded.getFormat(getProfileName(*F), F->hasLocalLinkage()) == 1)
       All = findFormat1Sites(*F, FAM);
-    HasChanges |= !Recorded.isUnchanged(
-        getProfileName(*F), F->hasLocalLinkage(), getFingerprints(All));
+    auto IsUnchanged = [&, F = F](ArrayRef<Site> Some) {
+      return Recorded.isUnchanged(getProfileName(*F), F->hasLocalLinkage(),
+                                  getFingerprints(Some));
+    };
+    // Earlier versions recorded no loads.
+    ArrayRef<Site> Older = ArrayRef(All).take_until(
+        [](const Site &S) { return S.Kind == SiteKind::Load; });
+    if (Older.size() != All.size() && IsUnchanged(Older))
+      All.erase(All.begin() + Older.size(), All.end());
+    HasChanges |= !IsUnchanged(All);
   }
   if (HasChanges) {
     if (Error E = Data->load([](uint64_t) { return true; }))
