@@ -116,7 +116,6 @@ MUTANTS += [Mutant(*fields, Programs(FORMS, FLATTEN.setting)) for fields in [
 ]]  # fmt: skip
 MUTANTS += [
     Mutant("carried floats make no max", "Transforms/Mux/CarryLoads", "Carried.First->getType()->isFloatingPointTy()", "false", TRAPPING),
-    Mutant("a stride moves an address", "Analysis/Strides", "return isa<LoadInst>(I) && movesWith(I.getOperand(0), Cursor, L);", "return true;", Secrets()),
 ]  # fmt: skip
 
 PRINTS, BASES = "Analysis/Idle/Footprints", "Analysis/Idle/SegmentBases"

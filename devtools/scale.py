@@ -68,6 +68,17 @@ def _cursor(size: int) -> Iterator[str]:
     yield "ret i32 0"
 
 
+def _long_loop(size: int) -> Iterator[str]:
+    """A loop whose cursor takes many steps of unknown length."""
+    yield f"br label %loop\nloop:\n%p0 = phi ptr [%p, %b0], [%p{size}, %next]"
+    for n in range(size):
+        yield f"store i32 1, ptr %p{n}\n%p{n + 1} = getelementptr i32, ptr %p{n}, i32 %v0"
+    yield "%x = load i32, ptr %q\n%c = icmp eq i32 %x, 0\nbr i1 %c, label %then, label %next"
+    yield "then:\n%y = load i32, ptr %p\nbr label %next"
+    yield "next:\n%r = phi i32 [%y, %then], [%x, %loop]\n%done = icmp eq i32 %r, 1"
+    yield "br i1 %done, label %end, label %loop\nend:\nret i32 %r"
+
+
 def _interpreter(size: int) -> Iterator[str]:
     cases = " ".join(f"i32 {n}, label %h{n}" for n in range(size))
     yield f"switch i32 %v0, label %join [{cases}]"
@@ -97,6 +108,7 @@ SHAPES: dict[str, tuple[Callable[[int], Iterator[str]], int]] = {
     "branches in a row": (_triangles, 1),
     "selects in a row": (_selects, 1),
     "a moving cursor": (_cursor, 1),
+    "a long loop": (_long_loop, 1),
     "a netlist": (_netlist, 1),
     "an interpreter": (_interpreter, 10),
     "nested branches": (_nested_branches, 10),

@@ -174,16 +174,23 @@ void LoopPlanner::add(ArrayRef<Instruction *> Sites, const MuxCosts &Costs,
   Plan.Total += S;
 }
 
-/// The branches that go if \p Mux is flattened, its own first.
+/// The branches that go if \p Mux is flattened, its own first, and the hinted
+/// selects that could then no longer become branches.
 SmallVector<Instruction *> LoopPlanner::getTests(unsigned Mux) const {
   const BranchMuxes &Muxes = get<BranchMuxAnalysis>();
   SmallSetVector<Instruction *, 4> Tests;
   for (SmallVector<unsigned> Pending{Mux}; !Pending.empty();) {
     const unsigned Index = Pending.pop_back_val();
     Tests.insert(Muxes.muxes()[Index].Head->getTerminator());
-    for (const BranchMux::Arm &Arm : Muxes.muxes()[Index].Arms)
+    for (const BranchMux::Arm &Arm : Muxes.muxes()[Index].Arms) {
       if (Arm.Targets.size() == 2)
         Tests.insert(Arm.Blocks.back()->getTerminator());
+      for (BasicBlock *BB : Arm.Blocks)
+        for (Instruction &I : *BB)
+          if (isa<SelectInst>(I) &&
+              getEvidence(I, LI).Source == Evidence::UserHint)
+            Tests.insert(&I);
+    }
     append_range(Pending, Muxes.getPrerequisites(Index));
   }
   return SmallVector<Instruction *>(Tests.getArrayRef());
@@ -320,6 +327,9 @@ std::optional<AdaptiveLoop> LoopPlanner::plan() {
     // Changes copy every few iterations.
     Plan.Times = {2, 1, 4, 2, 0, 1};
   } else {
+    // A probe would not fill its history.
+    if (NumOutcomes == 0)
+      return std::nullopt;
     Plan.Times = getSchedule(Plan.Total, Cycles, NumOutcomes);
     if (!isWorthAdapting(Plan.Total, Cycles) || runsBriefly(Plan) ||
         getShareOfFunction() < param::MinAdaptShare)

@@ -125,15 +125,16 @@ private:
     for (const Use &U : Result.Best->incoming_values())
       if (L.contains(Result.Best->getIncomingBlock(U)))
         visitIndex(U, 0);
-    return KeepsBest && !NewIndices.empty();
+    return KeepsBest && !IsTooDeep && !NewIndices.empty();
   }
 
   void visitIndex(const Use &U, unsigned Depth) {
     auto *I = dyn_cast<Instruction>(U);
     if (I == Result.Best) {
       KeepsBest = true;
-    } else if (Depth == MaxDepth || !isa_and_nonnull<SelectInst, PHINode>(I) ||
-               !L.contains(I) ||
+    } else if (Depth == MaxDepth) {
+      IsTooDeep = true;
+    } else if (!isa_and_nonnull<SelectInst, PHINode>(I) || !L.contains(I) ||
                (isa<PHINode>(I) && I->getParent() == L.getHeader())) {
       NewIndices[U].push_back(&U);
     } else if (!Result.Muxes.contains(I)) {
@@ -153,7 +154,7 @@ private:
   Function &F;
   FunctionAnalysisManager &FAM;
   SmallMapVector<Value *, SmallVector<const Use *, 1>, 4> NewIndices;
-  bool KeepsBest = false;
+  bool KeepsBest = false, IsTooDeep = false;
 };
 
 } // namespace

@@ -48,15 +48,32 @@ static SmallVector<Address, 4> findLastAccesses(const Value *Ptr,
   return Found;
 }
 
+/// Whether \p V takes at most \p Budget instructions to compute from the phis
+/// of
+/// \p BB. PHITransAddr has no limit of its own.
+static bool isNearPhis(const Value *V, const BasicBlock *BB, unsigned &Budget) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != BB || isa<PHINode>(I))
+    return true;
+  if (!Budget)
+    return false;
+  --Budget;
+  return all_of(I->operand_values(), [&](const Value *Operand) {
+    return isNearPhis(Operand, BB, Budget);
+  });
+}
+
 /// The bytes of \p Base, a loop's cursor, that are accessed on every way into
 /// the header that defines it. LLVM rotates `while (n->left >= 0)` into that.
 static SmallVector<Address, 4> findAccessesOnEntry(Instruction &Base,
                                                    const DominatorTree &DT) {
   constexpr unsigned MaxPredecessors = 4;
+  unsigned Budget = 8;
   BasicBlock *Header = Base.getParent();
   const auto *GEP = dyn_cast<GetElementPtrInst>(&Base);
   if ((GEP ? GEP->hasAllConstantIndices() : !isa<PHINode>(Base)) ||
       Header->hasNPredecessorsOrMore(MaxPredecessors + 1) ||
+      !isNearPhis(&Base, Header, Budget) ||
       none_of(predecessors(Header),
               [&](BasicBlock *Pred) { return DT.dominates(Header, Pred); }))
     return {};

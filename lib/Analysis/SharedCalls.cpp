@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/SharedCalls.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -36,7 +37,22 @@ static bool canSelect(const CallInst &Call, const Use &Operand) {
          canReplaceOperandWithVariable(&Call, Operand.getOperandNo());
 }
 
+/// Whether the function returns as soon as \p Call does, with the same result.
+static bool isInTailPosition(const CallInst *Call) {
+  const BasicBlock *BB = Call->getParent();
+  const Instruction *Next = Call->getNextNode();
+  const BasicBlock *Join =
+      Next->isTerminator() ? BB->getSingleSuccessor() : nullptr;
+  const auto *Return =
+      dyn_cast<ReturnInst>(Join ? &*Join->getFirstNonPHIIt() : Next);
+  const Value *Result = Return ? Return->getReturnValue() : nullptr;
+  return Return && (!Result || Result->DoPHITranslation(Join, BB) == Call);
+}
+
 bool muxopt::canShare(ArrayRef<CallInst *> Calls) {
+  // Interpreters count on a tail call not to grow the stack.
+  if (!all_equal(map_to_vector(Calls, isInTailPosition)))
+    return false;
   const CallInst &First = *Calls.front();
   return all_of(drop_begin(Calls), [&](const CallInst *Other) {
     // What the callee is known not to do, such as to free, must hold for both.

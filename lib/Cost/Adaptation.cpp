@@ -56,14 +56,13 @@ static unsigned getTolerance(double Gain, double MissCycles) {
 
 Schedule muxopt::getSchedule(const Stake &Total, double Cycles,
                              unsigned NumOutcomes) {
-  const uint64_t Probe = divideCeil(HistoryBits, std::max(NumOutcomes, 1U));
+  const uint64_t Probe = divideCeil(HistoryBits, NumOutcomes);
   auto GetIterations = [&](unsigned RunCycles) {
     return static_cast<uint64_t>(std::ceil(RunCycles / std::max(Cycles, 1.0)));
   };
-  return {Probe,
-          GetIterations(param::MinRunCycles),
-          GetIterations(param::MaxFlatRunCycles),
-          GetIterations(param::MaxBranchRunCycles),
+  // A probe has the guessed form, so it must stay a small part of a slow loop.
+  const uint64_t Least = Probe * param::RunGrowth;
+  return {Probe, GetIterations(param::MinRunCycles), std::max(GetIterations(param::MaxFlatRunCycles), Least), std::max(GetIterations(param::MaxBranchRunCycles), Least),
           getTolerance(Total.Gain, Total.MissCycles),
           getTolerance(Total.ShortRunGain, Total.MissCycles)};
 }

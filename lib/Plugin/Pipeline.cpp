@@ -41,7 +41,6 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
   const bool HasProfile = !Opts.ProfilePath.empty();
   if (HasProfile)
     FPM.addPass(ExposeSelectsPass());
-  FPM.addPass(NoteStridesPass());
   FPM.addPass(CarryLoadsPass());
   FPM.addPass(LoadFieldsPass());
   FPM.addPass(GuardFloatsPass<false>());

@@ -153,6 +153,21 @@ static SmallVector<uint32_t, 0> getFingerprints(ArrayRef<Site> All) {
   return map_to_vector<0>(All, [](const Site &S) { return S.Fingerprint; });
 }
 
+/// The fingerprints under which runs of \p F are recorded as it is now. Earlier
+/// versions recorded no loads, and a profile may hold runs of both kinds.
+static SmallVector<SmallVector<uint32_t, 0>, 2>
+findRecordings(const Function &F, ArrayRef<Site> All, const Matcher &Recorded) {
+  SmallVector<SmallVector<uint32_t, 0>, 2> Found;
+  for (ArrayRef<Site> Some : {All, All.take_until([](const Site &S) {
+                                return S.Kind == SiteKind::Load;
+                              })})
+    if (auto Prints = getFingerprints(Some);
+        !is_contained(Found, Prints) &&
+        Recorded.isUnchanged(getProfileName(F), F.hasLocalLinkage(), Prints))
+      Found.push_back(std::move(Prints));
+  return Found;
+}
+
 /// Format 1 measured a function after two rewrites, and knew no implicit
 /// selects. Its sites are found again by making those rewrites early.
 static Sites findFormat1Sites(Function &F, FunctionAnalysisManager &FAM) {
@@ -224,16 +239,7 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
   for (auto &[F, All] : Subjects) {
     if (Recorded.getFormat(getProfileName(*F), F->hasLocalLinkage()) == 1)
       All = findFormat1Sites(*F, FAM);
-    auto IsUnchanged = [&, F = F](ArrayRef<Site> Some) {
-      return Recorded.isUnchanged(getProfileName(*F), F->hasLocalLinkage(),
-                                  getFingerprints(Some));
-    };
-    // Earlier versions recorded no loads.
-    ArrayRef<Site> Older = ArrayRef(All).take_until(
-        [](const Site &S) { return S.Kind == SiteKind::Load; });
-    if (Older.size() != All.size() && IsUnchanged(Older))
-      All.erase(All.begin() + Older.size(), All.end());
-    HasChanges |= !IsUnchanged(All);
+    HasChanges |= findRecordings(*F, All, Recorded).empty();
   }
   if (HasChanges) {
     if (Error E = Data->load([](uint64_t) { return true; }))
@@ -244,8 +250,18 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
       Data->units(), [](const Profile::Unit &U) { return U.Info.has_value(); });
 
   for (auto &[F, All] : Subjects) {
-    const auto Counts = Recorded.match(getProfileName(*F), F->hasLocalLinkage(),
-                                       getFingerprints(All));
+    auto Recordings = findRecordings(*F, All, Recorded);
+    if (Recordings.empty())
+      Recordings.push_back(getFingerprints(All));
+    else
+      All.erase(All.begin() + Recordings.front().size(), All.end());
+    std::vector<std::optional<Counters>> Counts(All.size());
+    for (ArrayRef<uint32_t> Prints : Recordings)
+      for (auto [More, Sum] : zip_first(
+               Recorded.match(getProfileName(*F), F->hasLocalLinkage(), Prints),
+               Counts))
+        if (More)
+          (Sum ? *Sum : Sum.emplace()).add(*More);
     const bool IsMeasured = attachMeasurements(All, Counts);
     NumMeasured += IsMeasured;
     if (IsMeasured)

@@ -46,6 +46,26 @@ SUBJECT void holdsHint(const int *In, int *Out, size_t Size) {
     }
 }
 
+SUBJECT size_t holdsHintedSelect(const int *In, int *Out, size_t Size, int A) {
+  size_t Kept = 0;
+  for (size_t I = 0; I != Size; ++I)
+    if (In[I] < 100)
+      Out[Kept++] = MUX_PREDICTABLE(In[I] == A) ? A * In[I] : In[I];
+  return Kept;
+}
+
+// A probe of 64 iterations would see too few outcomes.
+SUBJECT size_t seldomRuns(const int *In, int *Out, size_t Size) {
+  size_t Kept = 0;
+  for (size_t I = 0; I != Size; ++I)
+    if (I % 8 == 0) {
+      Out[Size] = 0;
+      if (In[I] < 100)
+        Out[Kept++] = In[I];
+    }
+  return Kept;
+}
+
 SUBJECT uint64_t mask(const uint64_t *Secrets, size_t Size) {
   uint64_t State = 1;
   for (size_t I = 0; I != Size; ++I)

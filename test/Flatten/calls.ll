@@ -216,3 +216,20 @@ other:
 join:
   ret void
 }
+
+; One call is a tail call, and the merged one would not be.
+; CHECK-LABEL: @tail_call(
+; CHECK: br i1 %c
+define i32 @tail_call(i1 %c, ptr %p, i32 %x) {
+  br i1 %c, label %one, label %other
+one:
+  %a = tail call i32 @put(ptr %p, i32 %x)
+  br label %join
+other:
+  %b = tail call i32 @put(ptr %p, i32 2)
+  %more = add i32 %b, 1
+  br label %join
+join:
+  %r = phi i32 [ %a, %one ], [ %more, %other ]
+  ret i32 %r
+}

@@ -218,3 +218,22 @@ loop:
 exit:
   ret double %next
 }
+
+; A select between them would keep the product and the sum from being fused.
+; CHECK-LABEL: @contracted(
+; CHECK: select i1 %c, double %sum, double %total
+define double @contracted(ptr %p, double %y) {
+entry:
+  br label %loop
+loop:
+  %total = phi double [ 0.0, %entry ], [ %next, %loop ]
+  %x = load volatile double, ptr %p
+  %c = fcmp ogt double %x, %y
+  %product = fmul contract double %x, %y
+  %sum = fadd contract double %total, %product
+  %next = select i1 %c, double %sum, double %total
+  %done = fcmp uno double %x, 0.0
+  br i1 %done, label %exit, label %loop
+exit:
+  ret double %next
+}

@@ -41,9 +41,21 @@ SUBJECT uint32_t addCarrying(const uint32_t *Limbs) {
   return Sum;
 }
 
+// Steps of 3 and 1 lead to the same address as steps of 1 and 3.
+// JUMPS walk <= 1
+SUBJECT uint32_t walk(const uint32_t *Table, const uint32_t *Key) {
+  size_t At = 0;
+  for (int I = 0; I != 32; I += 2) {
+    const uint32_t Item = Table[At];
+    At += 1 + (2 & -static_cast<size_t>(Item == Key[I]));
+    At += 1 + (2 & -static_cast<size_t>(Item == Key[I + 1]));
+  }
+  return At;
+}
+
 int main() {
   auto *Table = mapPage<uint32_t>();
   for (int I = 0; I != 1000; ++I)
     Table[40] += byBits(Table[0], Table) + lookUp(Table[0] + 99, Table) +
-                 addCarrying(Table);
+                 addCarrying(Table) + walk(Table, Table);
 }

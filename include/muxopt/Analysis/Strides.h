@@ -11,8 +11,7 @@
 ///
 ///     for (At = 0; At < Size; At += Text[At] < 0x80 ? 1 : 2)
 ///
-/// A select between constants is otherwise taken to be a mask (see Choices.h).
-/// This one hides nothing, because the next address shows which way it went.
+/// A predicted branch on it lets the loop run ahead of its loads.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -29,9 +29,9 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -159,10 +159,7 @@ void LoopAdapter::pauseByCount(BasicBlock *Pause) {
   B.SetInsertPoint(Latch, Br->getIterator());
   Value *Count = B.CreateSub(get(Chunk), B.getInt64(1));
   set(Chunk, Count);
-  Value *OldTest = Br->getCondition();
   Br->setCondition(ExitSide ? B.CreateIsNotNull(Count) : B.CreateIsNull(Count));
-  RecursivelyDeleteTriviallyDeadInstructions(OldTest);
-  DeleteDeadPHIs(L.getHeader());
 }
 
 void LoopAdapter::pauseOnBackedge(BasicBlock *Pause) {
@@ -414,5 +411,8 @@ Change AdaptLoopsPass::rewrite(Function &F, FunctionAnalysisManager &FAM) {
     LoopAdapter(*Plan, Count, Variables).run();
   DT.recalculate(F);
   PromoteMemToReg(Variables, DT);
+  // The loops' own tests go only now, as the plans may refer to what fed them.
+  FAM.invalidate(F, PreservedAnalyses::none());
+  ADCEPass().run(F, FAM);
   return Change::CFG;
 }

@@ -54,6 +54,9 @@ static Constant *getNeutral(const Instruction &Step, unsigned Operand) {
 
 /// The operands of \p I that can be a total.
 static SmallVector<unsigned, 2> getTotalOperands(const Instruction &I) {
+  // Moving a select would change which operations are fused, and so round once.
+  if (isa<FPMathOperator>(I) && I.hasAllowContract() && !I.hasAllowReassoc())
+    return {};
   switch (I.getOpcode()) {
   case Instruction::FAdd:
   case Instruction::FMul:

@@ -92,13 +92,6 @@ struct NoteJoinedTestsPass : llvm::PassInfoMixin<NoteJoinedTestsPass> {
                                      llvm::FunctionAnalysisManager &FAM);
 };
 
-/// `muxopt-note-strides` makes a choice of each select that picks the stride of
-/// a cursor; see Analysis/Strides.h.
-struct NoteStridesPass : llvm::PassInfoMixin<NoteStridesPass> {
-  static llvm::PreservedAnalyses run(llvm::Function &F,
-                                     llvm::FunctionAnalysisManager &FAM);
-};
-
 /// `muxopt-note-references` assumes the size of each reference that a call
 /// returns in the entry block.
 struct NoteReferencesPass : llvm::PassInfoMixin<NoteReferencesPass> {
