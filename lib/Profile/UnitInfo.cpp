@@ -271,7 +271,7 @@ Expected<UnitInfo> UnitInfo::decode(StringRef Description, uint32_t NumSites,
                                     bool WithNotes) {
   UnitInfo Unit;
   const StringRef Index = getIndex(Description);
-  Unit.Format = Index.empty() ? 1 : format::Version;
+  Unit.Format = Index.empty() ? 1 : static_cast<uint8_t>(Index.front());
   Reader Stream(Description.drop_front(Index.size()));
   if (Index.empty())
     readFormat1(Stream, Unit);

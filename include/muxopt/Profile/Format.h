@@ -27,7 +27,7 @@ namespace muxopt::format {
 
 /// "MUXPROF\xff".
 inline constexpr uint64_t Magic = 0xff464f525058554d;
-inline constexpr uint64_t Version = 2;
+inline constexpr uint64_t Version = 3;
 inline constexpr uint64_t MaxFileBytes = uint64_t(4) << 30;
 
 struct FileHeader {
