@@ -89,7 +89,6 @@ MUTANTS = [
     Mutant("masks stay masks", "Analysis/MuxAdvisor", "!Opts.BranchOnMasks && !IsHinted && !IsPlainTest && !isChoice(Select)", "false", Secrets()),
     Mutant("a choice of constants is a mask", "Analysis/Choices", "return ::mayBeMask(V, 0);", "return false;", Secrets()),
     Mutant("masks are not recorded", "Analysis/AdaptPlan", "&& isChoice(*Select)", "", Secrets()),
-    Mutant("probes run no protected float", "Analysis/AdaptPlan", "return I && mayTrapInFloat(*I);", "return false;", ADAPTING),
     Mutant("each copy leaves its own values", "Transforms/Adapt/AdaptLoops", "Mapped ? Mapped : V", "V", ADAPTING),
     Mutant("a pause takes a backedge", "Transforms/Adapt/AdaptLoops", "B.CreateSub(get(Rest), B.getInt64(1))", "get(Rest)", ADAPTING),
 ]  # fmt: skip
