@@ -28,6 +28,8 @@ public:
   IndexReplacer(ScalarEvolution &SE, const Value *Old, Value *New)
       : SCEVRewriteVisitor(SE), Old(Old), New(New) {}
 
+  // The base class dispatches statically.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   const SCEV *visitUnknown(const SCEVUnknown *Expr) {
     return Expr->getValue() == Old ? SE.getSCEV(New) : Expr;
   }
@@ -39,6 +41,7 @@ public:
     const SCEV *Wide = undoTruncation(*Expr, TruncInst::NoUnsignedWrap);
     return Wide ? Wide : SCEVRewriteVisitor::visitZeroExtendExpr(Expr);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   /// LLVM widens an `int` counter, but not the best index. Scalar evolution
@@ -159,6 +162,18 @@ private:
 
 } // namespace
 
+/// Whether selecting the value of \p Load is quicker than loading it. For a
+/// float that takes a min or a max, which would trap on a NaN.
+static bool hasCheapSelect(const LoadInst &Load) {
+  return Load.getType()->isIntOrPtrTy() ||
+         all_of(Load.users(), [](const User *U) {
+           const auto *Cmp = dyn_cast<FCmpInst>(U);
+           return Cmp && Cmp->hasNoNaNs() && !Cmp->getType()->isVectorTy() &&
+                  (Cmp->getPredicate() == CmpInst::FCMP_OGT ||
+                   Cmp->getPredicate() == CmpInst::FCMP_OLT);
+         });
+}
+
 static void findInLoop(Loop &L, FunctionAnalysisManager &FAM,
                        std::vector<CarriedLoad> &Found) {
   BasicBlock &Header = *L.getHeader();
@@ -168,8 +183,7 @@ static void findInLoop(Loop &L, FunctionAnalysisManager &FAM,
       break;
     auto *Load = dyn_cast<LoadInst>(&I);
     if (!Load || !Load->isSimple() || Replaced.contains(Load) ||
-        !(I.getType()->isIntOrPtrTy() || I.getType()->isFloatTy() ||
-          I.getType()->isDoubleTy()))
+        !hasCheapSelect(*Load))
       continue;
     PHINode *Best = nullptr;
     if (!mustDependOn(Load->getPointerOperand(), [&](const Value *V) {

@@ -31,10 +31,9 @@ exit:
   ret i64 %next
 }
 
-; A float is carried as bits, since a max would trap on a NaN.
+; A select of floats would become a max, which traps on a NaN.
 ; CHECK-LABEL: @floats(
-; CHECK: %element = phi i32
-; CHECK: select i1 %c, i32
+; CHECK: %old = load
 define i64 @floats(ptr %a, ptr %b, i64 %n) {
 entry:
   br label %loop
@@ -47,6 +46,28 @@ loop:
   %at.best = getelementptr i32, ptr %a, i64 %best
   %old = load float, ptr %at.best
   %c = fcmp ogt float %new, %old
+  %next = select i1 %c, i64 %i, i64 %best, !unpredictable !0
+  %done = icmp eq i64 %i.next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i64 %next
+}
+
+; Here there are none.
+; CHECK-LABEL: @finite_floats(
+; CHECK: %element = phi float
+define i64 @finite_floats(ptr %a, ptr %b, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 1, %entry ], [ %i.next, %loop ]
+  %best = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %i.next = add i64 %i, 1
+  %at.i = getelementptr i32, ptr %a, i64 %i
+  %new = load float, ptr %at.i
+  %at.best = getelementptr i32, ptr %a, i64 %best
+  %old = load float, ptr %at.best
+  %c = fcmp nnan ogt float %new, %old
   %next = select i1 %c, i64 %i, i64 %best, !unpredictable !0
   %done = icmp eq i64 %i.next, %n
   br i1 %done, label %exit, label %loop

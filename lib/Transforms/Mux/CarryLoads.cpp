@@ -52,11 +52,7 @@ namespace {
 class Carrier {
 public:
   Carrier(const CarriedLoad &Carried, BasicBlock &Preheader)
-      : Carried(Carried), Preheader(Preheader), B(Preheader.getContext()),
-        // A select of floats could become a max, which traps on a NaN.
-        Ty(Carried.First->getType()->isFloatingPointTy()
-               ? B.getIntNTy(Carried.First->getType()->getScalarSizeInBits())
-               : Carried.First->getType()) {}
+      : Carried(Carried), Preheader(Preheader), B(Preheader.getContext()) {}
 
   /// Adds to \p Replacements the new value of each load.
   void run(SmallVectorImpl<std::pair<LoadInst *, Value *>> &Replacements) {
@@ -72,45 +68,35 @@ public:
       Twins[Mux] = createSelectLike(B, *Mux, IfTrue, IfFalse);
     }
     fillTwin(*Carried.Best, *Best);
-    for (auto [Load, Index] : Carried.Reloads) {
-      B.SetInsertPoint(Load);
-      Replacements.emplace_back(
-          Load, B.CreateBitCast(Twins.at(Index), Load->getType()));
-    }
+    for (auto [Load, Index] : Carried.Reloads)
+      Replacements.emplace_back(Load, Twins.at(Index));
   }
 
 private:
   PHINode *createTwin(PHINode &Index) {
     B.SetInsertPoint(&Index);
-    PHINode *Twin = B.CreatePHI(Ty, Index.getNumIncomingValues(), "element");
+    PHINode *Twin = B.CreatePHI(Carried.First->getType(),
+                                Index.getNumIncomingValues(), "element");
     Twins[&Index] = Twin;
     return Twin;
   }
 
   void fillTwin(const PHINode &Index, PHINode &Twin) {
-    for (auto [U, From] : zip_equal(Index.incoming_values(), Index.blocks())) {
-      B.SetInsertPoint(From->getTerminator());
-      Value *Element = nullptr;
-      if (is_contained(Twin.blocks(), From))
-        Element = Twin.getIncomingValueForBlock(From);
-      else if (From == &Preheader)
-        Element = B.CreateBitCast(loadFirstElement(Carried, Preheader), Ty);
-      else
-        Element = getElement(U);
-      Twin.addIncoming(Element, From);
-    }
+    for (auto [U, From] : zip_equal(Index.incoming_values(), Index.blocks()))
+      Twin.addIncoming(From == &Preheader ? loadFirstElement(Carried, Preheader)
+                                          : getElement(U),
+                       From);
   }
 
   Value *getElement(const Use &Index) {
     if (LoadInst *Load = Carried.Candidates.lookup(Index))
-      return B.CreateBitCast(Load, Ty);
+      return Load;
     return Twins.at(Index);
   }
 
   const CarriedLoad &Carried;
   BasicBlock &Preheader;
   IRBuilder<> B;
-  Type *Ty;
   DenseMap<const Value *, Value *> Twins;
 };
 
