@@ -114,7 +114,7 @@ MUTANTS += [Mutant(*fields, Programs(FORMS, FLATTEN.setting)) for fields in [
     ("calls are an arm's only blocker", BLOCKERS, "!Arm.IsFreeBesideCalls || ", ""),
 ]]  # fmt: skip
 MUTANTS += [
-    Mutant("carried floats make no max", "Transforms/Mux/CarryLoads", "Carried.First->getType()->isFloatingPointTy()", "false", TRAPPING),
+    Mutant("carried floats make no max", CARRIED, "Cmp->hasNoNaNs() && ", "", TRAPPING),
 ]  # fmt: skip
 
 PRINTS, BASES = "Analysis/Idle/Footprints", "Analysis/Idle/SegmentBases"
