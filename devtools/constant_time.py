@@ -57,6 +57,8 @@ def _builds(
     flags = Setting(level).get_flags(seed, plugin)
     stock = _observe(_clang(source, level))
     yield "by default", stock, _observe(_clang(source, *flags))
+    # Only then are loops as short as these probed.
+    yield "at random", stock, _observe(_clang(source, *flags, "-mllvm=-muxopt-stress=random"))
 
     profile = source.with_suffix(".muxprof")
     trainee = _link(_clang(source, *flags, "-mllvm=-muxopt-profile-generate"))
