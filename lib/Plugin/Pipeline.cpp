@@ -41,7 +41,10 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
   const bool HasProfile = !Opts.ProfilePath.empty();
   if (HasProfile)
     FPM.addPass(ExposeSelectsPass());
-  FPM.addPass(CarryLoadsPass());
+  // A measured search is priced with its element carried. The priors are fitted
+  // to searches as they are written, so any other is decided first.
+  if (HasProfile)
+    FPM.addPass(CarryLoadsPass());
   FPM.addPass(LoadFieldsPass());
   FPM.addPass(GuardFloatsPass<false>());
   if (HasProfile && Opts.ModelRewrites)
@@ -55,6 +58,7 @@ static FunctionPassManager buildRewrites(const Options &Opts) {
     FPM.addPass(ExposeGatesPass());
   }
   FPM.addPass(SelectToBranchPass());
+  FPM.addPass(CarryLoadsPass());
   FPM.addPass(SelectAddendsPass());
   if (HasProfile && Opts.ModelRewrites)
     FPM.addPass(VectorizePass());

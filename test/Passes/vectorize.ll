@@ -1,7 +1,7 @@
 ; RUN: %opt -passes=muxopt-vectorize < %s | FileCheck %s
 
 ; It comes after the rewrites, from which it would hide their work.
-; RUN: %opt -passes='muxopt<skip-masked;profile-use=any>' -print-pipeline-passes %s | grep muxopt-select-to-branch,muxopt-vectorize
+; RUN: %opt -passes='muxopt<skip-masked;profile-use=any>' -print-pipeline-passes %s | grep 'select-to-branch.*muxopt-vectorize'
 ; RUN: %opt -passes='muxopt<profile-use=any>' -print-pipeline-passes %s | not grep muxopt-vectorize
 
 ; CHECK-LABEL: @measured(
