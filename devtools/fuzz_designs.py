@@ -113,7 +113,7 @@ def _compare(verilator: Path, seeds: range, home: Path) -> Counter[str]:
     }
     counts: Counter[str] = Counter()
     for name, arguments in builds.items():
-        build(name, "-f", FRAGMENT, *arguments)
+        build(name, "-f", FRAGMENT, "VK_OBJS=fast.o", *arguments)
         stimulus = TRAINING if name == "training" else TESTING
         for checks in (False, True):
             output = simulate(name, stimulus, checks)
