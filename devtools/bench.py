@@ -4,7 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import bench_choices, bench_kernels, bench_model, bench_predictor, bench_programs, priors, scale
+from . import (
+    bench_choices,
+    bench_kernels,
+    bench_model,
+    bench_predictor,
+    bench_programs,
+    priors,
+    scale,
+)
 from .common import Failure
 from .programs import PARTS
 

@@ -5,12 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "muxopt/Analysis/BranchPlan.h"
+#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/ConditionEvidence.h"
 #include "muxopt/Analysis/FloatTraps.h"
 #include "muxopt/Analysis/LoopCriticalPath.h"
-#include "muxopt/Analysis/Readable.h"
-#include "muxopt/Analysis/Address.h"
 #include "muxopt/Analysis/Operands.h"
+#include "muxopt/Analysis/Readable.h"
 #include "muxopt/Analysis/Strides.h"
 #include "muxopt/Analysis/Work.h"
 #include "muxopt/Cost/Parameters.h"

@@ -62,7 +62,10 @@ Schedule muxopt::getSchedule(const Stake &Total, double Cycles,
   };
   // A probe has the guessed form, so it must stay a small part of a slow loop.
   const uint64_t Least = Probe * param::RunGrowth;
-  return {Probe, GetIterations(param::MinRunCycles), std::max(GetIterations(param::MaxFlatRunCycles), Least), std::max(GetIterations(param::MaxBranchRunCycles), Least),
+  return {Probe,
+          GetIterations(param::MinRunCycles),
+          std::max(GetIterations(param::MaxFlatRunCycles), Least),
+          std::max(GetIterations(param::MaxBranchRunCycles), Least),
           getTolerance(Total.Gain, Total.MissCycles),
           getTolerance(Total.ShortRunGain, Total.MissCycles)};
 }
