@@ -258,7 +258,7 @@ Evidence BranchPlan::mergeTests(unsigned Index) {
   return Gain;
 }
 
-static bool isTestedAgain(const BranchMux &Mux) {
+static bool sharesTest(const BranchMux &Mux) {
   const Value *Cond = Mux.Head->getTerminator()->getOperand(0);
   return !isa<Constant>(Cond) && !Cond->hasOneUse();
 }
@@ -295,7 +295,7 @@ void BranchPlan::plan(unsigned Index) {
   // other, so code that is short of instruction fetch keeps those.
   E.Costs.LoadsField = Sum.LoadsField && !Sum.NeedsBranchInLLVM &&
                        !E.Costs.KeepsJump &&
-                       !(E.Costs.FrontendBound && isTestedAgain(Mux));
+                       !(E.Costs.FrontendBound && sharesTest(Mux));
   const double GuardWork =
       Sum.GuardWork - (isFieldMux(E.Costs, E.Test) ? Sum.FieldGuardWork : 0);
   E.Costs.GuardWork = static_cast<float>(GuardWork);

@@ -18,6 +18,7 @@
 #include "muxopt/IR/Measurements.h"
 #include "muxopt/Support/Debug.h"
 #include "muxopt/Transforms/Model/Passes.h"
+#include "muxopt/Transforms/Mux/Utils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -64,15 +65,13 @@ public:
       return visitIndex(Base, Offset, Index, Emit, Depth);
 
     auto *Arg = dyn_cast<Argument>(Ptr);
+    const Address Field{Arg, Offset, Address::of(Load).Size};
     if (!Arg || Depth == 0 || Arg->getType() != Load.getPointerOperandType() ||
-        !Address{Arg, Offset, Address::of(Load).Size}.isWithin(
-            getReadableBytes(*Arg)))
+        !Field.isWithin(getReadableBytes(*Arg)))
       return nullptr;
-    return Emit
-               ? B.CreateAlignedLoad(
-                     Load.getType(),
-                     B.CreateConstGEP1_64(B.getInt8Ty(), Arg, Offset), Align(1))
-               : Ptr;
+    return Emit ? B.CreateAlignedLoad(Load.getType(), createPointer(B, Field),
+                                      Align(1))
+                : Ptr;
   }
 
 private:
@@ -96,11 +95,8 @@ private:
     Value *IfFalse = IfTrue ? Visit(Select.getFalseValue()) : nullptr;
     if (!Emit)
       return IfFalse;
-    SelectInst *New =
-        B.Insert(SelectInst::Create(Select.getCondition(), IfTrue, IfFalse));
-    New->copyMetadata(Select);
-    for (Mark M : {Mark::StaysFlat, Mark::DominantValue})
-      setMark(*New, M, nullptr);
+    SelectInst *New = createSelectLike(B, Select, IfTrue, IfFalse);
+    setMark(*New, Mark::StaysFlat, nullptr);
     return New;
   }
 

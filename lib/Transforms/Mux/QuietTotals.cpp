@@ -24,7 +24,7 @@ bool muxopt::isMultiplyAdd(const Value *V) {
                               m_Intrinsic<Intrinsic::fma>()));
 }
 
-static bool isArithmetic(const Value *V) {
+static bool isNeverSignalling(const Value *V) {
   return isa<BinaryOperator, SIToFPInst, UIToFPInst, FPExtInst, FPTruncInst>(
              V) ||
          isMultiplyAdd(V);
@@ -57,7 +57,7 @@ static bool findCopies(PHINode &Total, const Loop &L,
   Copies.insert(&Total);
   for (size_t Next = 0; Next != Copies.size(); ++Next)
     for (User *U : Copies[Next]->users()) {
-      if (!L.contains(cast<Instruction>(U)) || isArithmetic(U))
+      if (!L.contains(cast<Instruction>(U)) || isNeverSignalling(U))
         continue;
       if (!isCopy(U) || Copies.size() == MaxCopies)
         return false;
@@ -158,7 +158,7 @@ bool QuietTotals::makeQuiet(Value &Total, Loop &L) {
   auto IsQuiet = [&](const Value *V) {
     const APFloat *C = nullptr;
     return match(V, m_APFloat(C)) ? !C->isSignaling()
-                                  : isArithmetic(V) || Starts.contains(V);
+                                  : isNeverSignalling(V) || Starts.contains(V);
   };
   if (!isCopy(&Total))
     return IsQuiet(&Total);
