@@ -254,7 +254,7 @@ static Error annotate(Module &M, FunctionAnalysisManager &FAM,
     if (Recordings.empty())
       Recordings.push_back(getFingerprints(All));
     else
-      All.erase(All.begin() + Recordings.front().size(), All.end());
+      All.resize(Recordings.front().size());
     std::vector<std::optional<Counters>> Counts(All.size());
     for (ArrayRef<uint32_t> Prints : Recordings)
       for (auto [More, Sum] : zip_first(
